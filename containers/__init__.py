@@ -1,0 +1,1 @@
+"""The container stack, its kinds and the line cursor."""

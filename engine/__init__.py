@@ -1,0 +1,1 @@
+"""Lines, the block machine, its leaf kinds and their events."""

@@ -1,0 +1,1 @@
+"""Inline parsing. The only importer of markdown-it-py."""

@@ -1,0 +1,1 @@
+"""Consumers of events: HTML, patches and the terminal."""
