@@ -1,0 +1,1 @@
+"""Runs a specification's examples under many feeds and reports on them."""

@@ -1,0 +1,30 @@
+"""rillmark's own engine as the implementation under test."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rillmark.conformance.examples import Example
+from rillmark.conformance.feeds import Feed, every_feed
+from rillmark.conformance.runner import Output, RunError
+from rillmark.engine.parser import Parser
+from rillmark.render.html import to_html
+
+
+@dataclass(frozen=True, slots=True)
+class Builtin:
+    """With no `dialect`, examples tagged with an extension run as GFM and the rest as CommonMark."""
+
+    dialect: str | None = None
+
+    def feeds(self, text: str) -> Iterable[Feed]:
+        return every_feed(text)
+
+    def run(self, example: Example, feed: Feed) -> Output:
+        dialect = self.dialect or ("gfm" if example.extensions else "commonmark")
+        try:
+            parser = Parser(dialect=dialect)
+            events = [event for chunk in feed.chunks for event in parser.feed(chunk)]
+            events += parser.finish()
+            return Output(to_html(feed.chunks, dialect=dialect, unsafe=True), events)
+        except Exception as error:  # A crash fails this example; the others still run.
+            raise RunError(f"{type(error).__name__}: {error}") from error
