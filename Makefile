@@ -1,0 +1,58 @@
+# Every target sets up $(VENV) by itself. PYTHON is used only to create it.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+PACKAGES = $(wildcard api cli conformance containers edits engine inline render streams)
+# The strict editable install is a tree of links to the source files, kept here.
+LINKS = build/__editable__.rillmark-*
+LIST_SOURCES = find $(PACKAGES) \( -name __pycache__ -o -name '.*' \) -prune -o -type f -print
+# Where the links are hard ones, a file that git replaced leaves its old self behind, with one name.
+LIST_STALE_LINKS = find $(LINKS) -name __pycache__ -prune -o -type f -links 1 -print
+
+.PHONY: demo test lint conformance bench clean FORCE
+.NOTPARALLEL:
+
+demo: install-runtime
+	@"$(BIN)/python" -c 'import sys, time; \
+	[(sys.stdout.buffer.write(chunk), sys.stdout.flush(), time.sleep(0.015)) \
+	for chunk in iter(lambda: sys.stdin.buffer.read(6), b"")]' < cli/sample.md | "$(BIN)/rillmark" events
+
+test: install-test
+	"$(BIN)/python" -m pytest
+
+lint: install-lint
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy" -p rillmark
+
+conformance: install-test
+	"$(BIN)/python" tests/spec_cache.py
+	"$(BIN)/rillmark" conformance .cache/spec/commonmark.json
+	"$(BIN)/rillmark" conformance --extensions-only .cache/spec/gfm.txt
+
+# CORPUS is a JSON Lines file with a `text` field, or a folder of .md files.
+bench: install-bench
+	"$(BIN)/python" benchmarks/compare.py $(if $(CORPUS),"$(CORPUS)")
+
+clean:
+	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
+	rm -rf build dist *.egg-info .cache .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find $(PACKAGES) benchmarks tests -name __pycache__ -prune -exec rm -rf {} +
+
+# install-EXTRA installs the project with that extra of pyproject.toml; install-runtime, with none.
+# The state is noted twice because several environments may share the one tree of links.
+install-%: FORCE
+	@test -x "$(BIN)/pip" || { \
+		$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
+		"rillmark needs Python 3.11 or later, not %d.%d. " % sys.version_info[:2] \
+		+ "Name a newer one, as in: make PYTHON=python3.12")' && $(PYTHON) -m venv "$(VENV)"; }
+	@state=$$({ pwd -P; cat pyproject.toml; $(LIST_SOURCES) | LC_ALL=C sort; } | cksum); \
+	noted=$$(cat build/linked "$(VENV)/.installed-$*" 2>/dev/null | grep -cx "$$state"); \
+	if [ "$$noted" != 2 ] || [ -n "$$($(LIST_STALE_LINKS) 2>&1)" ]; then \
+		echo "Installing rillmark ($*) into $(VENV)" >&2; \
+		rm -f build/linked; \
+		"$(BIN)/python" -m pip install --quiet --disable-pip-version-check \
+			--editable ".$(if $(filter runtime,$*),,[$*])" --config-settings editable_mode=strict && \
+		echo "$$state" | tee build/linked > "$(VENV)/.installed-$*"; \
+	fi
