@@ -1,0 +1,51 @@
+"""Reads a command's input as it arrives."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from ..containers.events import Event
+from ..engine.parser import Parser
+from ..engine.sources import batches
+from .errors import CommandError
+
+_READ_SIZE = 1 << 16
+
+
+def read_batches(args: argparse.Namespace) -> Iterator[list[Event]]:
+    return batches(read_bytes(args.file), Parser(args.dialect, encoding=args.encoding))
+
+
+def read_bytes(path: str) -> Iterator[bytes]:
+    """Whatever has arrived, without waiting for a buffer to fill. `-` is standard input."""
+    if path == "-" and sys.stdin is None:
+        raise CommandError("standard input is closed")
+    with open(sys.stdin.fileno() if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
+        while data := file.read(_READ_SIZE):
+            with _interrupt_deferred():
+                yield data
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Let a first Ctrl-C wait until the chunk in hand is parsed and written, so that none of it is lost."""
+    interrupted = False
+
+    def note(number: int, frame: FrameType | None) -> None:
+        nonlocal interrupted
+        if interrupted:
+            raise KeyboardInterrupt
+        interrupted = True
+
+    previous = signal.getsignal(signal.SIGINT)
+    if previous is signal.default_int_handler:
+        signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupted:
+        raise KeyboardInterrupt

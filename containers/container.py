@@ -1,0 +1,30 @@
+"""What every kind of container provides."""
+
+from abc import ABC, abstractmethod
+
+from .cursor import Cursor
+from .events import Event
+
+
+class Container(ABC):
+    """A frame of the stack. Making one changes nothing; it counts once the stack opens it."""
+
+    __slots__ = ("end", "line", "start")
+
+    #: Its marker stands on every line, so a line with nothing else is blank only inside it.
+    marks_every_line = False
+
+    def __init__(self, cursor: Cursor, marker_width: int) -> None:
+        self.line = cursor.line
+        self.start = start = cursor.offset + cursor.first
+        self.end = start + marker_width
+
+    @abstractmethod
+    def continues(self, cursor: Cursor) -> bool:
+        """Take this container's prefix off the line if it is there. Changes only the cursor."""
+
+    @abstractmethod
+    def start_event(self) -> Event: ...
+
+    @abstractmethod
+    def end_event(self, end: int) -> Event: ...

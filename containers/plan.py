@@ -1,0 +1,24 @@
+"""What one line does to the stack."""
+
+from .container import Container
+
+
+class Plan:
+    """Keep the first `kept` of `frames`, close the others, and open `opened`.
+
+    `interrupts` says that a block starting here would cut into an open paragraph.
+    """
+
+    __slots__ = ("frames", "interrupts", "kept", "opened")
+
+    frames: list[Container]
+    kept: int
+    opened: tuple[Container, ...]
+    interrupts: bool
+
+    @property
+    def parent(self) -> Container | None:
+        """The innermost container, as far as the line has been read."""
+        if self.opened:
+            return self.opened[-1]
+        return self.frames[self.kept - 1] if self.kept else None

@@ -1,0 +1,38 @@
+"""ATX headings (spec 4.2)."""
+
+import re
+
+from ..containers.cursor import Cursor
+from .document import Document
+from .events import Heading, TextEvent
+from .leaf import BlockKind, Leaf, LinePlan
+
+_OPENER = re.compile(r"(#{1,6})(?:[ \t]+|\Z)")
+
+
+class AtxHeading(Leaf):
+    __slots__ = ("_cursor", "level", "text_start")
+
+    def __init__(self, cursor: Cursor, level: int, text_start: int) -> None:
+        self._cursor = cursor
+        self.level = level
+        self.text_start = text_start
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        document.commit(self)
+        return False
+
+    def parse(self, document: Document) -> TextEvent:
+        cursor = self._cursor
+        source = cursor.text[self.text_start :].rstrip(" \t")
+        if source.endswith("#") and (bare := source.rstrip("#"))[-1:] in " \t":
+            source = bare.rstrip(" \t")
+        return Heading(cursor.line, cursor.position, cursor.end, self.level, document.inlines(source))
+
+
+def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    opener = _OPENER.match(cursor.text, cursor.first)
+    return None if opener is None else AtxHeading(cursor, len(opener[1]), opener.end())
+
+
+ATX_HEADING = BlockKind("#", _start)

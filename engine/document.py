@@ -1,0 +1,89 @@
+"""Where leaves put their events, and what outlives a leaf: definitions and the leaves that await them."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..containers.events import Event
+from ..inline.nodes import Inline
+from ..inline.parser import InlineParser
+from ..inline.state import Destination
+from .events import Revision, TextEvent
+
+#: After this many revisions a leaf waits for half of its labels, so k definitions cost log k parses.
+_PROMPT_REVISIONS = 4
+
+
+class TextSource(Protocol):
+    """The source of one event with inline content, which can be parsed again."""
+
+    def parse(self, document: "Document") -> TextEvent: ...
+
+
+@dataclass(slots=True)
+class _Waiting:
+    source: TextSource
+    event: TextEvent
+    revisions: int = 0
+    newly_defined: int = 0
+
+
+class Document:
+    __slots__ = ("_awaited", "_due", "_inline", "_links", "_missing", "_put_off", "events")
+
+    def __init__(self, inline: InlineParser) -> None:
+        self.events: list[Event] = []
+        self._inline = inline
+        self._links: dict[str, Destination] = {}
+        self._missing: dict[str, None] = {}
+        self._awaited: dict[str, list[_Waiting]] = {}
+        self._due: dict[int, _Waiting] = {}
+        self._put_off: dict[int, _Waiting] = {}
+
+    def inlines(self, source: str) -> tuple[Inline, ...]:
+        return self._inline.parse(source, self)
+
+    def link(self, label: str) -> Destination | None:
+        destination = self._links.get(label)
+        if destination is None:
+            self._missing[label] = None
+        return destination
+
+    def commit(self, source: TextSource) -> None:
+        """Emit the source's event, and keep the source only if a definition could still change it."""
+        event = source.parse(self)
+        if self._missing:
+            self._await_missing(_Waiting(source, event), known=())
+        self.events.append(event)
+
+    def define_link(self, label: str, destination: Destination) -> None:
+        """Call `revise` after a run of definitions."""
+        self._links.setdefault(label, destination)
+        for waiting in self._awaited.pop(label, ()):
+            waiting.newly_defined += 1
+            start = waiting.event.start
+            halfway = 2 * waiting.newly_defined >= len(waiting.event.unresolved)
+            if halfway or waiting.revisions < _PROMPT_REVISIONS:
+                self._due[start] = waiting
+                self._put_off.pop(start, None)
+            else:
+                self._put_off[start] = waiting
+
+    def revise(self, *, final: bool = False) -> None:
+        """Parse again the leaves that new definitions affect."""
+        if final:
+            self._due |= self._put_off
+            self._put_off.clear()
+        for start in sorted(self._due):
+            waiting = self._due.pop(start)
+            known = waiting.event.unresolved
+            waiting.event = event = waiting.source.parse(self)
+            waiting.revisions += 1
+            waiting.newly_defined = 0
+            self._await_missing(waiting, known)
+            self.events.append(Revision(event.line, event.start, event.end, event))
+
+    def _await_missing(self, waiting: _Waiting, known: tuple[str, ...]) -> None:
+        waiting.event.unresolved = tuple(self._missing)
+        for label in self._missing.keys() - known:
+            self._awaited.setdefault(label, []).append(waiting)
+        self._missing.clear()

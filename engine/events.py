@@ -1,0 +1,93 @@
+"""The events of leaves. Those of containers, and the meaning of positions, are in `containers.events`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ..containers.events import Event
+from ..inline.nodes import Inline
+
+
+@dataclass(slots=True)
+class Paragraph(Event):
+    """`unresolved` holds the labels that it uses and nothing defines yet; a `Revision` may follow."""
+
+    type = "paragraph"
+    inlines: Sequence[Inline]
+    unresolved: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Heading(Event):
+    type = "heading"
+    level: int
+    inlines: Sequence[Inline]
+    unresolved: tuple[str, ...] = ()
+
+
+TextEvent: TypeAlias = Paragraph | Heading
+
+
+@dataclass(slots=True)
+class Revision(Event):
+    """A late definition changed a leaf. `leaf` replaces the earlier event with the same `start`."""
+
+    type = "revision"
+    leaf: TextEvent
+
+
+@dataclass(slots=True)
+class Definition(Event):
+    """A link reference definition. `label` is normalized; the first one for a label counts."""
+
+    type = "definition"
+    label: str
+    url: str
+    title: str
+
+
+@dataclass(slots=True)
+class ThematicBreak(Event):
+    type = "thematic_break"
+
+
+@dataclass(slots=True)
+class CodeStart(Event):
+    """`info` is a fence's whole info string and `lang` its language. Both may be empty."""
+
+    type = "code_start"
+    fenced: bool
+    lang: str = ""
+    info: str = ""
+
+
+@dataclass(slots=True)
+class CodeLine(Event):
+    """One line of code, without its ending. It spans the whole source line."""
+
+    type = "code_line"
+    text: str
+
+
+@dataclass(slots=True)
+class CodeEnd(Event):
+    """`closed` is False for a fence that never got its closer."""
+
+    type = "code_end"
+    closed: bool
+
+
+@dataclass(slots=True)
+class HtmlStart(Event):
+    type = "html_start"
+
+
+@dataclass(slots=True)
+class HtmlLine(Event):
+    type = "html_line"
+    text: str
+
+
+@dataclass(slots=True)
+class HtmlEnd(Event):
+    type = "html_end"

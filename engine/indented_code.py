@@ -1,0 +1,40 @@
+"""Indented code blocks (spec 4.4)."""
+
+from ..containers.cursor import CODE_INDENT, Cursor
+from ..containers.plan import Plan
+from .document import Document
+from .events import CodeEnd, CodeLine, CodeStart
+from .leaf import Leaf
+
+
+class IndentedCode(Leaf):
+    """Blank lines wait in `blanks`: they are code only if more code follows."""
+
+    __slots__ = ("_end", "_line", "_start", "blanks")
+    verbatim = True
+
+    def __init__(self, cursor: Cursor) -> None:
+        self._line = cursor.line
+        self._start = self._end = cursor.position
+        self.blanks: list[CodeLine] = []
+
+    def claims(self, cursor: Cursor, plan: Plan) -> bool:
+        return plan.kept == len(plan.frames) and (cursor.indent >= CODE_INDENT or not cursor.char)
+
+    def open(self, cursor: Cursor, document: Document) -> bool:
+        document.events.append(CodeStart(self._line, self._start, self._start, fenced=False))
+        return self.add(cursor, document)
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        line = CodeLine(cursor.line, cursor.offset, cursor.end, cursor.rest(CODE_INDENT))
+        if cursor.char:
+            document.events += self.blanks
+            document.events.append(line)
+            self.blanks.clear()
+            self._end = cursor.end
+        else:
+            self.blanks.append(line)
+        return True
+
+    def close(self, document: Document) -> None:
+        document.events.append(CodeEnd(self._line, self._start, self._end, closed=True))

@@ -1,0 +1,69 @@
+"""What every kind of leaf provides, and how a block kind enters a dialect's table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..containers.container import Container
+from ..containers.cursor import Cursor
+from ..containers.plan import Plan
+from .document import Document
+
+
+class Leaf:
+    """Making a leaf and asking `claims` change nothing. `add` and `close` run when a plan is applied."""
+
+    __slots__ = ()
+
+    #: It is offered each line through `claims` before any block may start there.
+    verbatim = False
+    #: It takes the lines on which no block starts.
+    takes_text = False
+    #: It takes over the open paragraph, and closes it itself.
+    replaces_paragraph = False
+    #: Its blank lines are content, and never make a list loose.
+    owns_blank_lines = False
+
+    def claims(self, cursor: Cursor, plan: Plan) -> bool:
+        """Whether the line is this leaf's, given how many containers it continues."""
+        return plan.kept == len(plan.frames)
+
+    def open(self, cursor: Cursor, document: Document) -> bool:
+        """Take the first line. Return whether the leaf stays open."""
+        return self.add(cursor, document)
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        """Take a line. Return whether the leaf stays open; if not, it has sent its last event."""
+        raise NotImplementedError
+
+    def close(self, document: Document) -> None:
+        """End because a line is not this leaf's, or the text is over."""
+
+
+class LinePlan(Plan):
+    """A plan for the whole line: `leaf` gets what the prefixes leave, and None means a blank.
+
+    `previous` is the open leaf, for as long as the line could still continue it.
+    """
+
+    __slots__ = ("leaf", "previous")
+
+    def __init__(self, frames: list[Container], kept: int, previous: Leaf | None) -> None:
+        self.frames = frames
+        self.kept = kept
+        self.opened = ()
+        self.interrupts = False
+        self.previous = previous
+        self.leaf: Leaf | None = None
+
+
+Start = Callable[[Cursor, LinePlan], Container | Leaf | None]
+
+
+class BlockKind(NamedTuple):
+    """`start` is tried on lines whose next character is one of `triggers`.
+
+    It returns the new block, or None with the cursor unmoved. A container's start takes its prefix.
+    """
+
+    triggers: str
+    start: Start

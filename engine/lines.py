@@ -1,0 +1,71 @@
+"""Cuts arriving text into lines. Only LF, CR and CRLF end one."""
+
+import re
+from collections.abc import Callable
+
+_LINE_ENDING = re.compile(r"(\r\n?|\n)")
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+class Lines:
+    """Calls `take(line, offset)` for each line, at the first character of its ending.
+
+    The partial line is `pieces`, joined once; it starts at `offset` and is `length` long.
+    """
+
+    __slots__ = ("_carriage_return_end", "_take", "length", "offset", "pieces")
+
+    def __init__(self, take: Callable[[str, int], None]) -> None:
+        self._take = take
+        self._carriage_return_end = -1
+        self.pieces: list[str] = []
+        self.offset = 0
+        self.length = 0
+
+    def feed(self, text: str) -> None:
+        if not self.length and (
+            (self.offset == self._carriage_return_end and text.startswith("\n"))
+            or (not self.offset and text.startswith(_BYTE_ORDER_MARK))
+        ):
+            text = text[1:]
+            self.offset += 1
+        if "\0" in text:
+            text = text.replace("\0", "\ufffd")
+        if "\r" in text:
+            self._feed_any_endings(text)
+            return
+        lines = text.split("\n")
+        partial = lines.pop()
+        if lines:
+            take, offset = self._take, self.offset
+            if self.length:
+                lines[0] = self._completed(lines[0])
+            for line in lines:
+                take(line, offset)
+                offset += len(line) + 1
+            self.offset = offset
+        if partial:
+            self.pieces.append(partial)
+            self.length += len(partial)
+
+    def finish(self) -> None:
+        if self.length:
+            self._take(self._completed(""), self.offset)
+
+    def _feed_any_endings(self, text: str) -> None:
+        *parts, partial = _LINE_ENDING.split(text)
+        for rest, ending in zip(parts[::2], parts[1::2], strict=True):
+            line = self._completed(rest)
+            self._take(line, self.offset)
+            self.offset += len(line) + len(ending)
+        if partial:
+            self.pieces.append(partial)
+            self.length = len(partial)
+        elif text.endswith("\r"):
+            self._carriage_return_end = self.offset
+
+    def _completed(self, rest: str) -> str:
+        line = "".join(self.pieces) + rest
+        self.pieces.clear()
+        self.length = 0
+        return line

@@ -1,0 +1,59 @@
+"""Paragraphs (spec 4.8), and the link reference definitions at their front (4.7)."""
+
+from ..containers.cursor import Cursor
+from ..inline.definitions import leading_definitions
+from .document import Document
+from .events import Definition, Paragraph, TextEvent
+from .leaf import Leaf
+
+
+class ParagraphLeaf(Leaf):
+    """`lines` have no leading whitespace. `starts` are their offsets."""
+
+    __slots__ = ("line", "lines", "starts")
+    takes_text = True
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.lines: list[str] = []
+        self.starts: list[int] = []
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        first = cursor.first
+        self.lines.append(cursor.text[first:])
+        self.starts.append(cursor.offset + first)
+        return True
+
+    def close(self, document: Document) -> None:
+        if self.lines[0][0] == "[":
+            self.take_definitions(document)
+        if self.lines:
+            document.commit(self)
+
+    def parse(self, document: Document) -> TextEvent:
+        lines, starts = self.lines, self.starts
+        inlines = document.inlines("\n".join(lines).rstrip(" \t"))
+        return Paragraph(self.line, starts[0], starts[-1] + len(lines[-1]), inlines)
+
+    def holds_only_definitions(self) -> bool:
+        if self.lines[0][0] != "[":
+            return False
+        source = "\n".join(self.lines)
+        return any(end == len(source) for _, _, end in leading_definitions(source))
+
+    def take_definitions(self, document: Document) -> None:
+        source = "\n".join(self.lines)
+        position = taken = 0
+        for label, destination, end in leading_definitions(source):
+            first = taken
+            taken += source.count("\n", position, end - 1) + 1
+            position = end
+            stop = self.starts[taken - 1] + len(self.lines[taken - 1])
+            document.events.append(
+                Definition(self.line + first, self.starts[first], stop, label, *destination)
+            )
+            document.define_link(label, destination)
+        if taken:
+            del self.lines[:taken], self.starts[:taken]
+            self.line += taken
+            document.revise()

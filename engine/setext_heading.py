@@ -1,0 +1,43 @@
+"""Setext headings (spec 4.3): the open paragraph is committed once, as a heading."""
+
+import re
+
+from ..containers.cursor import Cursor
+from .document import Document
+from .events import Heading, TextEvent
+from .leaf import BlockKind, Leaf, LinePlan
+from .paragraph import ParagraphLeaf
+
+_UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*\Z")
+
+
+class SetextHeading(Leaf):
+    __slots__ = ("_end", "_level", "_paragraph")
+    replaces_paragraph = True
+
+    def __init__(self, paragraph: ParagraphLeaf, cursor: Cursor) -> None:
+        self._paragraph = paragraph
+        self._level = 1 if cursor.char == "=" else 2
+        self._end = cursor.end
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        self._paragraph.take_definitions(document)
+        document.commit(self)
+        return False
+
+    def parse(self, document: Document) -> TextEvent:
+        paragraph = self._paragraph
+        inlines = document.inlines("\n".join(paragraph.lines).rstrip(" \t"))
+        return Heading(paragraph.line, paragraph.starts[0], self._end, self._level, inlines)
+
+
+def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    paragraph = plan.previous
+    if not (plan.interrupts and _UNDERLINE.match(cursor.text, cursor.first)):
+        return None
+    assert isinstance(paragraph, ParagraphLeaf)
+    # With nothing to underline, the line is text, as in cmark.
+    return paragraph if paragraph.holds_only_definitions() else SetextHeading(paragraph, cursor)
+
+
+SETEXT_HEADING = BlockKind("=-", _start)

@@ -1,0 +1,41 @@
+"""CommonMark's inline rules. All but links and line ends are markdown-it-py's."""
+
+import re
+
+from markdown_it.common.html_re import HTML_OPEN_CLOSE_TAG_STR
+from markdown_it.rules_inline import autolink, backtick, emphasis, entity, escape, html_inline
+
+from .links import LINKS
+from .nodes import LINE_BREAK, CodeSpan, Inline
+from .state import InlineState, Rule
+
+#: A complete opening or closing tag, as the seventh kind of HTML block needs it.
+TAG_PATTERN = HTML_OPEN_CLOSE_TAG_STR.removeprefix("^")
+
+_SIMPLE_CODE_SPAN = re.compile(r"`([^` \n][^`\n]*)`(?!`)")
+
+
+def _simple_code_span(source: str, position: int) -> tuple[Inline, int] | None:
+    match = _SIMPLE_CODE_SPAN.match(source, position)
+    return None if match is None else (CodeSpan(match[1]), match.end())
+
+
+def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
+    state.pending = state.pending.rstrip(" \t")
+    if not state.src.endswith("  ", 0, state.pos):
+        return False
+    state.push_node(LINE_BREAK, state.pos + 1)
+    return True
+
+
+COMMONMARK = (
+    Rule("*", emphasis.tokenize),
+    Rule("_", emphasis.tokenize, when=r"(?:(?<![^\W_]_)|(?![^\W_]))"),  # not inside snake_case
+    Rule("`", backtick, _simple_code_span),
+    Rule("\\", escape),
+    Rule("&", entity, when=r"(?=#?\w{1,32};)"),
+    Rule("<", autolink, when=r"(?![ \n])"),
+    Rule("<", html_inline, when=r"(?![ \n])"),
+    Rule("\n", _spaces_before_line_end, when=r"(?<=[ \t]\n)"),
+    *LINKS,
+)

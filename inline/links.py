@@ -1,0 +1,98 @@
+"""Links and images, by the bracket stack of the spec's appendix.
+
+markdown-it-py's own rules lose text after a failed destination, as in `[docs](see x[r]`, and
+recurse once for each nested bracket.
+"""
+
+import re
+
+from markdown_it.common.utils import normalizeReference
+from markdown_it.helpers import parseLinkDestination, parseLinkTitle
+
+from .nodes import LINK_END, LinkStart
+from .state import Bracket, Destination, InlineState, Rule, set_node
+
+MAX_LABEL = 999
+LABEL = re.compile(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
+_SPACE = re.compile(r"[ \t]*\n?[ \t]*")
+_BARE_DESTINATION = re.compile(r"\(([^\x00-\x20\x7f()<\\&]*)\)")
+
+
+def normalize_label(label: str) -> str:
+    return normalizeReference(label).casefold()
+
+
+def skip_space(source: str, position: int) -> int:
+    """Pass spaces, tabs and at most one line ending."""
+    match = _SPACE.match(source, position)
+    assert match
+    return match.end()
+
+
+def _open_bracket(state: InlineState, silent: bool) -> bool:
+    # An escaped `!` is a token of its own, so it never ends the pending text.
+    image = state.pending.endswith("!")
+    if image:
+        state.pending = state.pending[:-1]
+    token = state.push_text("![" if image else "[")
+    state.pos += 1
+    state.brackets.append(Bracket(token, len(state.delimiters), state.pos, image))
+    return True
+
+
+def _close_bracket(state: InlineState, silent: bool) -> bool:
+    if not state.brackets:
+        return False
+    bracket = state.brackets.pop()
+    if not bracket.image and bracket.token < state.last_link_token:
+        return False  # links do not nest
+    found = _inline_destination(state.src, state.pos + 1) or _reference(state, bracket)
+    if found is None:
+        return False
+    wrap_in_link(state, bracket, LinkStart(*found[0]), found[1])
+    return True
+
+
+def wrap_in_link(state: InlineState, bracket: Bracket, link: LinkStart, end: int) -> None:
+    """Make everything since `bracket` the text of `link`, and go on at `end`."""
+    opener = state.tokens[bracket.token]
+    set_node(opener, link)
+    state.push_node(LINK_END, end)
+    if bracket.image:
+        opener.type, state.tokens[-1].type = "image_open", "image_close"
+    else:
+        state.last_link_token = bracket.token
+    # Emphasis inside a link pairs only within it.
+    state.tokens_meta.append({"delimiters": state.delimiters[bracket.delimiters :]})
+    del state.delimiters[bracket.delimiters :]
+
+
+def _inline_destination(source: str, position: int) -> tuple[Destination, int] | None:
+    if not source.startswith("(", position):
+        return None
+    if bare := _BARE_DESTINATION.match(source, position):
+        return Destination(bare[1], ""), bare.end()
+    position = skip_space(source, position + 1)
+    url = title = ""
+    destination = parseLinkDestination(source, position, len(source))
+    if destination.ok:
+        url = destination.str
+        position = skip_space(source, destination.pos)
+        if position > destination.pos and (titled := parseLinkTitle(source, position, len(source))).ok:
+            title = titled.str
+            position = skip_space(source, titled.pos)
+    return (Destination(url, title), position + 1) if source.startswith(")", position) else None
+
+
+def _reference(state: InlineState, bracket: Bracket) -> tuple[Destination, int] | None:
+    label = LABEL.match(state.src, state.pos + 1)
+    end = label.end() if label else state.pos + 1
+    if label is None or not label[1]:
+        label = LABEL.fullmatch(state.src, bracket.text_start - 1, state.pos + 1)
+    if label is None or len(label[1]) > MAX_LABEL or not (key := normalize_label(label[1])):
+        return None
+    destination = state.references.link(key)
+    return None if destination is None else (destination, end)
+
+
+LINKS = (Rule("[", _open_bracket), Rule("]", _close_bracket))

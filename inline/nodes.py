@@ -1,0 +1,83 @@
+"""The inline content of a leaf: a flat run of text and nodes, with balanced starts and ends.
+
+Flat, because emphasis nests without bound and nothing that compares, prints or renders it may
+recurse. Text is a plain `str`, in which "\\n" is a soft line break.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class StyleStart:
+    """`style` is the HTML element's name: `em`, `strong`, `del`, `sub`, `kbd` and so on."""
+
+    type: ClassVar[str] = "style_start"
+    style: str
+
+
+@dataclass(frozen=True, slots=True)
+class StyleEnd:
+    type: ClassVar[str] = "style_end"
+    style: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkStart:
+    """`url` is as written, unescaped and unchecked. It is None in a preview while it arrives."""
+
+    type: ClassVar[str] = "link_start"
+    url: str | None
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LinkEnd:
+    type: ClassVar[str] = "link_end"
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    type: ClassVar[str] = "image"
+    url: str
+    title: str
+    alt: str
+
+
+@dataclass(frozen=True, slots=True)
+class CodeSpan:
+    type: ClassVar[str] = "code_span"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class RawHtml:
+    type: ClassVar[str] = "raw_html"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LineBreak:
+    type: ClassVar[str] = "line_break"
+
+
+Node: TypeAlias = StyleStart | StyleEnd | LinkStart | LinkEnd | Image | CodeSpan | RawHtml | LineBreak
+Inline: TypeAlias = str | Node
+
+LINK_END = LinkEnd()
+LINE_BREAK = LineBreak()
+
+
+def plain_text(inlines: Iterable[Inline]) -> str:
+    """The words of inline content, without its markup."""
+    parts = []
+    for node in inlines:
+        match node:
+            case str():
+                parts.append(node)
+            case CodeSpan(text) | RawHtml(text) | Image(alt=text):
+                parts.append(text)
+            case LineBreak():
+                parts.append("\n")
+    return "".join(parts)

@@ -1,0 +1,121 @@
+"""Parses a leaf's text with markdown-it-py's rules, visiting only the characters that can be markup."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from markdown_it.rules_inline import emphasis, link_pairs, strikethrough
+
+from .library import LIBRARY, spec_flanking
+from .nodes import LINE_BREAK, Inline
+from .state import Atom, Flanking, InlineState, References, Rule
+from .tokens import FIXED_NODES, to_nodes
+
+_EMPHASIS = {
+    1: (FIXED_NODES["em_open"], FIXED_NODES["em_close"]),
+    2: (FIXED_NODES["strong_open"], FIXED_NODES["strong_close"]),
+}
+
+
+class InlineParser:
+    """One dialect's inline grammar. It holds no state, so all streams and threads share it."""
+
+    def __init__(self, rules: Sequence[Rule], flanking: Flanking = spec_flanking) -> None:
+        self.flanking = flanking
+        self.rules: dict[str, list[Rule]] = {}
+        for rule in rules:
+            self.rules.setdefault(rule.char, []).append(rule)
+        self._atoms: dict[str, Atom] = {
+            char: first.atom for char, (first, *_) in self.rules.items() if first.atom
+        }
+        self.find_markup = _markup_finder(rules)
+
+    def parse(self, source: str, references: References) -> tuple[Inline, ...]:
+        """`source` has no whitespace at its ends or at the start of a line."""
+        match = self.find_markup(source)
+        if match is None:
+            return (source,) if source else ()
+        nodes: list[Inline] = []
+        done = self.parse_simple_front(source, match, nodes)
+        if done < len(source):
+            nodes += self.resolve(self.tokenize(source, done, references))
+        return tuple(nodes)
+
+    def parse_simple_front(self, source: str, match: re.Match[str] | None, nodes: list[Inline]) -> int:
+        """Add the nodes up to the first markup that needs the library, and return how far they reach.
+
+        Most real markup is atoms, hard breaks and one level of `*` or `**`, which is settled as it
+        is read. The front leaves nothing open and, unless it is the whole source, ends in a node.
+        """
+        done = settled = settled_nodes = open_run = 0
+        while match is not None:
+            at = match.start()
+            char = source[at]
+            text = source[done:at]
+            if char == "*":
+                run = 2 if source.startswith("**", at) else 1
+                end = at + run
+                after = source[end : end + 1] or " "
+                if after == "*":
+                    break
+                can_open, can_close = self.flanking(source[at - 1] if at else " ", "*", after)
+                if run == open_run and can_close:
+                    node, open_run = _EMPHASIS[run][1], 0
+                elif can_open and not open_run:
+                    node, open_run = _EMPHASIS[run][0], run
+                else:
+                    break
+            elif char == "\n" and text.endswith("  "):
+                text, node, end = text.rstrip(" \t"), LINE_BREAK, at + 1
+            elif char in self._atoms and (atom := self._atoms[char](source, at)):
+                node, end = atom
+            else:
+                break
+            if text:
+                nodes.append(text)
+            nodes.append(node)
+            done = end
+            if not open_run:
+                settled, settled_nodes = done, len(nodes)
+            match = self.find_markup(source, end)
+        if match is None and not open_run:
+            if done < len(source):
+                nodes.append(source[done:])
+            return len(source)
+        del nodes[settled_nodes:]
+        return settled
+
+    def tokenize(self, source: str, start: int, references: References) -> InlineState:
+        state = InlineState(source, LIBRARY, references, self.flanking)
+        state.pos = start
+        while match := self.find_markup(source, state.pos):
+            at = match.start()
+            if at > state.pos:
+                state.append_pending(source[state.pos : at])
+                state.pos = at
+            for rule in self.rules[source[at]]:
+                if rule.atom and (atom := rule.atom(source, at)):
+                    state.push_node(*atom)
+                    break
+                if rule.parse and rule.parse(state, False):
+                    break
+            else:
+                state.append_pending(source[at])
+                state.pos += 1
+        state.append_pending(source[state.pos :])
+        state.pushPending()
+        return state
+
+    def resolve(self, state: InlineState) -> list[Inline]:
+        """Pair the delimiters and give the nodes."""
+        link_pairs(state)
+        strikethrough.postProcess(state)
+        emphasis.postProcess(state)
+        return to_nodes(state.tokens)
+
+
+def _markup_finder(rules: Sequence[Rule]) -> Callable[..., re.Match[str] | None]:
+    # A pattern that opens with a character class lets `re` skip prose in its tightest loop.
+    chars = re.escape("".join(sorted({rule.char for rule in rules})))
+    always = re.escape("".join(sorted({rule.char for rule in rules if not rule.when})))
+    sometimes = dict.fromkeys(f"(?<={re.escape(rule.char)}){rule.when}" for rule in rules if rule.when)
+    return re.compile(f"[{chars}](?:(?<=[{always}])|{'|'.join(sometimes)})").search

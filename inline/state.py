@@ -1,0 +1,84 @@
+"""The state that inline rules work on, and the shape of a rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeAlias
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline.state_inline import Scanned, StateInline
+from markdown_it.token import Token
+
+from .nodes import Inline
+
+#: (character before, marker, character after) -> (can open, can close)
+Flanking: TypeAlias = Callable[[str, str, str], tuple[bool, bool]]
+#: (source, position) -> the node that starts there and its end, where nothing around it matters.
+Atom: TypeAlias = Callable[[str, int], tuple[Inline, int] | None]
+
+
+class Destination(NamedTuple):
+    url: str
+    title: str
+
+
+class References(Protocol):
+    def link(self, label: str) -> Destination | None:
+        """Look up a normalized label."""
+
+
+@dataclass(slots=True)
+class Bracket:
+    """A `[` or `![` that waits for its `]`."""
+
+    token: int
+    delimiters: int
+    text_start: int
+    image: bool
+
+
+class InlineState(StateInline):
+    """markdown-it-py's state, with the bracket stack that our link rule needs."""
+
+    def __init__(self, source: str, md: MarkdownIt, references: References, flanking: Flanking) -> None:
+        super().__init__(source, md, {}, [])
+        self.references = references
+        self.flanking = flanking
+        self.brackets: list[Bracket] = []
+        self.last_link_token = -1
+
+    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
+        source, end = self.src, start + 1
+        marker = source[start]
+        while source[end : end + 1] == marker:
+            end += 1
+        before = source[start - 1] if start else " "
+        return Scanned(*self.flanking(before, marker, source[end : end + 1] or " "), end - start)
+
+    def push_text(self, text: str) -> int:
+        """Add text as a token of its own, which a later rule may turn into a node."""
+        self.push("text", "", 0).content = text
+        return len(self.tokens) - 1
+
+    def push_node(self, node: Inline, end: int) -> None:
+        set_node(self.push("node", "", 0), node)
+        self.pos = end
+
+
+def set_node(token: Token, node: Inline) -> None:
+    token.type = "node"
+    token.meta["node"] = node
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """One kind of inline markup.
+
+    It is tried at `char` where the lookaround `when`, placed after that character, holds. `parse`
+    has the signature of a markdown-it-py rule. `atom` needs no state, so it also runs on the fast
+    path. Where a rule has both, `atom` knows the common forms and `parse` the rest.
+    """
+
+    char: str
+    parse: Callable[[InlineState, bool], bool] | None = None
+    atom: Atom | None = None
+    when: str = ""
