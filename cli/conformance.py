@@ -5,24 +5,27 @@ import json
 import re
 import shlex
 import sys
-from pathlib import Path
 
-from rillmark.cli.errors import CommandError
-from rillmark.conformance.builtin import Builtin
-from rillmark.conformance.examples import Example, SpecError, parse_spec
-from rillmark.conformance.external import External
-from rillmark.conformance.feeds import LINE_ENDINGS
-from rillmark.conformance.report import SpecResults, json_report, text_report
-from rillmark.conformance.runner import Implementation, run_example
-from rillmark.conformance.selection import SelectionError, select
-from rillmark.engine.dialects import DIALECTS
+from ..conformance.builtin import Builtin
+from ..conformance.examples import Example, SpecError, parse_spec
+from ..conformance.external import External
+from ..conformance.feeds import LINE_ENDINGS
+from ..conformance.report import SpecResults, json_report, text_report
+from ..conformance.runner import Implementation, run_example
+from ..conformance.selection import SelectionError, select
+from ..engine.dialects import DIALECTS
+from .errors import CommandError
+from .options import text_encoding
+from .reading import read_bytes
 
 _LONGEST_TIMEOUT = 86_400
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("specs", nargs="+", metavar="SPEC", help="a spec.txt or spec.json; - for a pipe")
-    parser.add_argument("--encoding", default="utf-8", help="of the SPEC files (default: utf-8)")
+    parser.add_argument(
+        "--encoding", type=text_encoding, default="utf-8", help="of the SPEC files (default: utf-8)"
+    )
     parser.add_argument("--json", action="store_true", help="write the report as JSON")
 
     filters = parser.add_argument_group("filters")
@@ -82,16 +85,12 @@ def run(args: argparse.Namespace) -> int:
         for name, examples in zip(args.specs, chosen, strict=True)
     ]
     sys.stdout.write(json.dumps(json_report(specs), indent=2) + "\n" if args.json else text_report(specs))
-    sys.stdout.flush()
     return 0 if all(result.passed for spec in specs for result in spec.results) else 1
 
 
 def _read_spec(name: str, encoding: str) -> list[Example]:
-    data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
     try:
-        text = data.decode(encoding)
-    except LookupError as error:
-        raise CommandError(f"--encoding: {encoding!r} is not a known text encoding") from error
+        text = b"".join(read_bytes(name)).decode(encoding)
     except UnicodeError as error:
         raise CommandError(f"{name}: {error}; name the file's encoding with --encoding") from error
     try:

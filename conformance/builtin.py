@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rillmark.conformance.examples import Example
-from rillmark.conformance.feeds import Feed, every_feed
-from rillmark.conformance.runner import Output, RunError
-from rillmark.engine.parser import Parser
-from rillmark.render.html import to_html
+from ..engine.parser import Parser
+from ..render.html import to_html
+from .examples import Example
+from .feeds import Feed, every_feed
+from .runner import Output, RunError
 
 
 @dataclass(frozen=True, slots=True)

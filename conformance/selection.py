@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rillmark.conformance.examples import Example
+from .examples import Example
 
 
 class SelectionError(ValueError):

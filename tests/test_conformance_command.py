@@ -86,8 +86,6 @@ def test_encoding(run):
     assert run([GOOD], "--encoding", "utf-16", encoding="utf-16")[0] == 0
     with pytest.raises(CommandError, match=r"spec\.json: .*position 0.*--encoding"):
         run([GOOD], encoding="utf-16")
-    with pytest.raises(CommandError, match="not a known text encoding"):
-        run([GOOD], "--encoding", "hex")
 
 
 def test_another_program_runs_once_per_line_ending(run):
@@ -123,6 +121,7 @@ def test_a_missing_program_stops_the_run(run):
         ["--command", ""],
         ["--command", "'open"],
         ["--timeout", "0"],
+        ["--encoding", "hex"],
         ["--command", "cat", "--dialect", "commonmark"],
     ],
 )
