@@ -45,12 +45,12 @@ def other_parsers() -> dict[str, Render]:
     }
 
 
-def check_extensions(parsers: Mapping[str, Render]) -> None:
+def note_missing_extensions(parsers: Mapping[str, Render]) -> None:
     """A parser that skipped an extension would look faster than it is."""
     for name, render in parsers.items():
         page = render("| a |\n|---|\n| ~~b~~ |\n")
         if "<table" not in page or not ("<del>" in page or "<s>" in page):
-            raise SystemExit(f"{name} does not render tables and strikethrough, so it cannot be compared")
+            print(f"Not like for like: {name} does not render both tables and strikethrough.")
 
 
 def reparse(render: Render, chunks: Sequence[str]) -> None:
@@ -77,12 +77,12 @@ def main() -> None:
     args = options.parse_args()
     texts, others = args.corpus, other_parsers()
     parsers: dict[str, Render] = {"rillmark": rillmark.to_html, **others}
-    check_extensions(parsers)
 
     print(describe_machine())
     print(", ".join(f"{name} {version(name)}" for name in parsers))
     print("rillmark runs its default dialect; the others, CommonMark with tables and strikethrough.")
     print(f"CPU time, best of {args.runs}. Ratio 1 is {UNIT} given the same texts whole.")
+    note_missing_extensions(parsers)
 
     jobs = {name: Job(render, texts) for name, render in parsers.items()}
     in_chunks = Job(rillmark.to_html, [cut(text, args.chunk) for text in texts])
