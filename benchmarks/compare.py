@@ -79,7 +79,7 @@ def main() -> None:
     parsers: dict[str, Render] = {"rillmark": rillmark.to_html, **others}
 
     print(describe_machine())
-    print(", ".join(f"{name} {version(name)}" for name in parsers))
+    print("Against", ", ".join(f"{name} {version(name)}" for name in others))
     print("rillmark runs its default dialect; the others, CommonMark with tables and strikethrough.")
     print(f"CPU time, best of {args.runs}. Ratio 1 is {UNIT} given the same texts whole.")
     note_missing_extensions(parsers)
