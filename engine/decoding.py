@@ -26,3 +26,5 @@ class Decoder:
             self._decoder.setstate(state)
             text = self._decoder.decode(data[: max(len(data) - unread, 0)])
             return text, (error.reason, self._received - unread)
+        except UnicodeError as error:  # UTF-16 without its byte order mark
+            return "", (str(error), 0)

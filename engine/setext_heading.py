@@ -36,8 +36,7 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     if not (plan.interrupts and _UNDERLINE.match(cursor.text, cursor.first)):
         return None
     assert isinstance(paragraph, ParagraphLeaf)
-    # With nothing to underline, the line is text, as in cmark.
-    return paragraph if paragraph.holds_only_definitions() else SetextHeading(paragraph, cursor)
+    return None if paragraph.holds_only_definitions() else SetextHeading(paragraph, cursor)
 
 
 SETEXT_HEADING = BlockKind("=-", _start)

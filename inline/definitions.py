@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from markdown_it.helpers import parseLinkDestination, parseLinkTitle
+from markdown_it.helpers import parseLinkTitle
 
-from .links import LABEL, MAX_LABEL, normalize_label, skip_space
+from .links import LABEL, MAX_LABEL, normalize_label, parse_url, skip_space
 from .state import Destination
 
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
@@ -24,13 +24,14 @@ def _definition(source: str, position: int) -> tuple[str, Destination, int] | No
     if label is None or not source.startswith(":", label.end()) or len(label[1]) > MAX_LABEL:
         return None
     key = normalize_label(label[1])
-    destination = parseLinkDestination(source, skip_space(source, label.end() + 1), len(source))
-    if not key or not destination.ok:
+    destination = parse_url(source, skip_space(source, label.end() + 1))
+    if not key or destination is None:
         return None
-    title_start = skip_space(source, destination.pos)
-    if title_start > destination.pos:
+    url, url_end = destination
+    title_start = skip_space(source, url_end)
+    if title_start > url_end:
         title = parseLinkTitle(source, title_start, len(source))
         if title.ok and (end := _LINE_END.match(source, title.pos)):
-            return key, Destination(destination.str, title.str), end.end()
-    end = _LINE_END.match(source, destination.pos)
-    return None if end is None else (key, Destination(destination.str, ""), end.end())
+            return key, Destination(url, title.str), end.end()
+    end = _LINE_END.match(source, url_end)
+    return None if end is None else (key, Destination(url, ""), end.end())

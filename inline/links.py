@@ -29,6 +29,15 @@ def skip_space(source: str, position: int) -> int:
     return match.end()
 
 
+def parse_url(source: str, position: int) -> tuple[str, int] | None:
+    """A link destination and its end."""
+    found = parseLinkDestination(source, position, len(source))
+    # The library lets a backslash carry a destination over a line ending.
+    if found.ok and (line_end := source.find("\n", position, found.pos)) >= 0:
+        found = parseLinkDestination(source, position, line_end)
+    return (found.str, found.pos) if found.ok else None
+
+
 def _open_bracket(state: InlineState, silent: bool) -> bool:
     # An escaped `!` is a token of its own, so it never ends the pending text.
     image = state.pending.endswith("!")
@@ -74,11 +83,10 @@ def _inline_destination(source: str, position: int) -> tuple[Destination, int] |
         return Destination(bare[1], ""), bare.end()
     position = skip_space(source, position + 1)
     url = title = ""
-    destination = parseLinkDestination(source, position, len(source))
-    if destination.ok:
-        url = destination.str
-        position = skip_space(source, destination.pos)
-        if position > destination.pos and (titled := parseLinkTitle(source, position, len(source))).ok:
+    if destination := parse_url(source, position):
+        url, url_end = destination
+        position = skip_space(source, url_end)
+        if position > url_end and (titled := parseLinkTitle(source, position, len(source))).ok:
             title = titled.str
             position = skip_space(source, titled.pos)
     return (Destination(url, title), position + 1) if source.startswith(")", position) else None
@@ -86,6 +94,8 @@ def _inline_destination(source: str, position: int) -> tuple[Destination, int] |
 
 def _reference(state: InlineState, bracket: Bracket) -> tuple[Destination, int] | None:
     label = LABEL.match(state.src, state.pos + 1)
+    if label and label[1] and not label[1].strip(" \t\n"):
+        label = None  # `[ ]` is no label
     end = label.end() if label else state.pos + 1
     if label is None or not label[1]:
         label = LABEL.fullmatch(state.src, bracket.text_start - 1, state.pos + 1)
