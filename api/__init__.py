@@ -1,7 +1,11 @@
 """A streaming CommonMark engine: exact, flat in cost and calm."""
 
 from .containers.events import (
+    AlertEnd,
+    AlertStart,
     Event,
+    FootnoteEnd,
+    FootnoteStart,
     ItemEnd,
     ItemStart,
     ListEnd,
@@ -9,6 +13,8 @@ from .containers.events import (
     ListStart,
     QuoteEnd,
     QuoteStart,
+    ReasoningEnd,
+    ReasoningStart,
 )
 from .engine.code_blocks import CodeBlock, code_blocks
 from .engine.errors import DecodeError, InputError
@@ -21,8 +27,12 @@ from .engine.events import (
     HtmlEnd,
     HtmlLine,
     HtmlStart,
+    MathBlock,
     Paragraph,
     Revision,
+    TableEnd,
+    TableRow,
+    TableStart,
     ThematicBreak,
 )
 from .engine.json_form import to_json
@@ -30,11 +40,13 @@ from .engine.parser import Parser
 from .engine.sources import events
 from .inline.nodes import (
     CodeSpan,
+    FootnoteRef,
     Image,
     Inline,
     LineBreak,
     LinkEnd,
     LinkStart,
+    Math,
     RawHtml,
     StyleEnd,
     StyleStart,
@@ -44,6 +56,8 @@ from .render.html import iter_html, to_html
 from .render.policy import Policy
 
 __all__ = [
+    "AlertEnd",
+    "AlertStart",
     "CodeBlock",
     "CodeEnd",
     "CodeLine",
@@ -52,6 +66,9 @@ __all__ = [
     "DecodeError",
     "Definition",
     "Event",
+    "FootnoteEnd",
+    "FootnoteRef",
+    "FootnoteStart",
     "Heading",
     "HtmlEnd",
     "HtmlLine",
@@ -67,15 +84,22 @@ __all__ = [
     "ListEnd",
     "ListLoose",
     "ListStart",
+    "Math",
+    "MathBlock",
     "Paragraph",
     "Parser",
     "Policy",
     "QuoteEnd",
     "QuoteStart",
     "RawHtml",
+    "ReasoningEnd",
+    "ReasoningStart",
     "Revision",
     "StyleEnd",
     "StyleStart",
+    "TableEnd",
+    "TableRow",
+    "TableStart",
     "ThematicBreak",
     "code_blocks",
     "events",

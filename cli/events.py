@@ -4,17 +4,18 @@ import argparse
 import json
 
 from ..engine.json_form import to_json
-from .options import add_input_options
-from .reading import read_batches
+from ..engine.sources import events
+from .options import add_input_options, add_reasoning_option
+from .reading import read_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
+    add_reasoning_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    for batch in read_batches(args):
-        for event in batch:
-            # ASCII only: no reader splits a line at U+2028, and no terminal obeys a control character.
-            print(json.dumps(to_json(event)), flush=True)
+    for event in events(read_source(args), dialect=args.dialect, reasoning=args.reasoning == "show"):
+        # ASCII only: no reader splits a line at U+2028, and no terminal obeys a control character.
+        print(json.dumps(to_json(event)), flush=True)
     return 0

@@ -2,17 +2,20 @@
 
 import argparse
 
-from ..render.html import HtmlWriter, write_batches
-from .options import add_input_options
-from .reading import read_batches
+from ..engine.sources import batches
+from ..render.html import write_batches
+from .options import add_html_options, add_input_options, html_options
+from .reading import read_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
+    add_html_options(parser)
     parser.add_argument("--unsafe", action="store_true", help="pass raw HTML, all links and all images")
 
 
 def run(args: argparse.Namespace) -> int:
-    for html in write_batches(read_batches(args), HtmlWriter(unsafe=args.unsafe)):
+    options = html_options(args)._replace(unsafe=args.unsafe)
+    for html in write_batches(batches(read_source(args), options.parser()), options):
         print(html, end="", flush=True)
     return 0

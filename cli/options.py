@@ -3,6 +3,8 @@
 import argparse
 
 from ..engine.dialects import DEFAULT_DIALECT, DIALECTS
+from ..render.html_options import HtmlOptions
+from ..render.policy import DEFAULT_POLICY, Policy
 
 
 def text_encoding(name: str) -> str:
@@ -17,3 +19,26 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
     parser.add_argument("--dialect", choices=DIALECTS, default=DEFAULT_DIALECT, help="default: %(default)s")
     parser.add_argument("--encoding", type=text_encoding, default="utf-8", help="default: %(default)s")
+
+
+def add_reasoning_option(parser: argparse.ArgumentParser, default: str = "show") -> None:
+    parser.add_argument("--reasoning", choices=("show", "hide"), default=default, help="default: %(default)s")
+
+
+def add_html_options(parser: argparse.ArgumentParser) -> None:
+    add_reasoning_option(parser)
+    parser.add_argument(
+        "--link-scheme",
+        action="append",
+        default=[],
+        metavar="SCHEME",
+        help="also link addresses with this scheme",
+    )
+    parser.add_argument(
+        "--image-host", action="append", default=[], metavar="HOST", help="load images from this host"
+    )
+
+
+def html_options(args: argparse.Namespace) -> HtmlOptions:
+    policy = Policy([*DEFAULT_POLICY.link_schemes, *args.link_scheme], args.image_host)
+    return HtmlOptions(args.dialect, policy=policy, reasoning=args.reasoning == "show")

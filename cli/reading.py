@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from ..containers.events import Event
-from ..engine.parser import Parser
-from ..engine.sources import batches
+from ..engine.decoding import decode
 from .errors import CommandError
 
 _READ_SIZE = 1 << 16
 
 
-def read_batches(args: argparse.Namespace) -> Iterator[list[Event]]:
-    return batches(read_bytes(args.file), Parser(args.dialect, encoding=args.encoding))
+def read_source(args: argparse.Namespace) -> Iterator[str]:
+    """The Markdown that the input options name."""
+    return decode(read_bytes(args.file), args.encoding)
 
 
 def read_bytes(path: str) -> Iterator[bytes]:

@@ -11,17 +11,18 @@ class Cursor:
     """Stands on `char`, the next character that is not whitespace ("" at the end of the line).
 
     `indent` counts the columns of whitespace before it that no prefix has taken yet. A prefix takes
-    columns by lowering `indent`, so taking half a tab is no special case.
+    columns by lowering `indent`, so taking half a tab is no special case. `margin` is the column
+    where the innermost quote's content begins.
     """
 
-    __slots__ = ("char", "column", "end", "first", "indent", "line", "offset", "text")
+    __slots__ = ("char", "column", "end", "first", "indent", "line", "margin", "offset", "text")
 
     def __init__(self, text: str, line: int, offset: int) -> None:
         self.text = text
         self.line = line
         self.offset = offset
         self.end = offset + len(text)
-        self.first = self.column = self.indent = 0
+        self.first = self.column = self.indent = self.margin = 0
         self.char = char = text[:1]
         if char == " " or char == "\t":
             self.skip(0)
@@ -30,6 +31,11 @@ class Cursor:
     def position(self) -> int:
         """The offset of `char` in the document."""
         return self.offset + self.first
+
+    @property
+    def gap(self) -> int:
+        """The columns between the margin and `char`, whatever list items have taken of them."""
+        return self.column - self.margin
 
     def skip(self, width: int) -> None:
         """Pass a marker of `width` characters and measure the whitespace after it."""

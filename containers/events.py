@@ -62,3 +62,42 @@ class ItemStart(Event):
 @dataclass(slots=True)
 class ItemEnd(Event):
     type = "item_end"
+
+
+@dataclass(slots=True)
+class AlertStart(Event):
+    """`kind` is `note`, `tip`, `important`, `warning` or `caution`."""
+
+    type = "alert_start"
+    kind: str
+
+
+@dataclass(slots=True)
+class AlertEnd(Event):
+    type = "alert_end"
+
+
+@dataclass(slots=True)
+class FootnoteStart(Event):
+    """A footnote's definition, where it stands in the source."""
+
+    type = "footnote_start"
+    label: str
+
+
+@dataclass(slots=True)
+class FootnoteEnd(Event):
+    type = "footnote_end"
+
+
+@dataclass(slots=True)
+class ReasoningStart(Event):
+    type = "reasoning_start"
+
+
+@dataclass(slots=True)
+class ReasoningEnd(Event):
+    """`closed` is False if the text ended inside the reasoning."""
+
+    type = "reasoning_end"
+    closed: bool

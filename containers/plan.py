@@ -6,15 +6,17 @@ from .container import Container
 class Plan:
     """Keep the first `kept` of `frames`, close the others, and open `opened`.
 
-    `interrupts` says that a block starting here would cut into an open paragraph.
+    `interrupts` says that a block starting here would cut into an open paragraph, and `text_only`
+    that no further block may start on the line.
     """
 
-    __slots__ = ("frames", "interrupts", "kept", "opened")
+    __slots__ = ("frames", "interrupts", "kept", "opened", "text_only")
 
     frames: list[Container]
     kept: int
     opened: tuple[Container, ...]
     interrupts: bool
+    text_only: bool
 
     @property
     def parent(self) -> Container | None:

@@ -15,6 +15,7 @@ class Quote(Container):
             return False
         cursor.skip(1)
         cursor.take_indent(1)
+        cursor.margin = cursor.column - cursor.indent
         return True
 
     def start_event(self) -> Event:

@@ -43,6 +43,8 @@ def collect_blocks(stream: Iterable[Event]) -> Iterator[CodeBlock]:
             lines.clear()
 
 
-def code_blocks(source: Source, *, dialect: str = DEFAULT_DIALECT) -> Iterator[CodeBlock]:
-    """Each fenced block, at any depth, as soon as it ends."""
-    return collect_blocks(events(source, dialect=dialect))
+def code_blocks(
+    source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = False
+) -> Iterator[CodeBlock]:
+    """Each fenced block, at any depth, as soon as it ends. Those in reasoning only if asked for."""
+    return collect_blocks(events(source, dialect=dialect, reasoning=reasoning))

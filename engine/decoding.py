@@ -1,30 +1,58 @@
 """Bytes to text, for bytes cut anywhere."""
 
 import codecs
+from collections.abc import Iterable, Iterator
+
+from .errors import DecodeError
 
 
 class Decoder:
-    """An incremental decoder that also gives the text in front of a bad byte."""
+    """An incremental decoder that gives the text in front of a bad byte, and then says where that is."""
 
     def __init__(self, encoding: str = "utf-8") -> None:
-        self.encoding = encoding
+        self._encoding = encoding
         self._decoder = codecs.getincrementaldecoder(encoding)()
         self._received = 0
+        self._line = self._column = 1
+        self._after_carriage_return = False
 
     @property
     def in_character(self) -> bool:
         return bool(self._decoder.getstate()[0])
 
-    def decode(self, data: bytes, final: bool = False) -> tuple[str, tuple[str, int] | None]:
-        """The text so far and, if a bad byte ends it, the reason and that byte's offset."""
+    def decode(self, data: bytes, *, final: bool = False) -> Iterator[str]:
         state = self._decoder.getstate()
         self._received += len(data)
         try:
-            return self._decoder.decode(data, final), None
+            text = self._decoder.decode(data, final)
         except UnicodeDecodeError as error:
             unread = len(error.object) - error.start
             self._decoder.setstate(state)
-            text = self._decoder.decode(data[: max(len(data) - unread, 0)])
-            return text, (error.reason, self._received - unread)
+            if len(data) > unread:
+                yield self._counted(self._decoder.decode(data[:-unread]))
+            raise self._error(error.reason, self._received - unread) from None
         except UnicodeError as error:  # UTF-16 without its byte order mark
-            return "", (str(error), 0)
+            raise self._error(str(error), 0) from None
+        if text:
+            yield self._counted(text)
+
+    def _counted(self, text: str) -> str:
+        line_start = max(text.rfind("\n"), text.rfind("\r")) + 1
+        if line_start:
+            split_ending = self._after_carriage_return and text[0] == "\n"
+            self._line += text.count("\n") + text.count("\r") - text.count("\r\n") - split_ending
+            self._column = 1
+        self._column += len(text) - line_start
+        self._after_carriage_return = text.endswith("\r")
+        return text
+
+    def _error(self, reason: str, offset: int) -> DecodeError:
+        return DecodeError(self._encoding, reason, offset, self._line, self._column)
+
+
+def decode(chunks: Iterable[bytes], encoding: str = "utf-8") -> Iterator[str]:
+    """The text of `chunks` as it arrives. Raises `DecodeError` after the text before a bad byte."""
+    decoder = Decoder(encoding)
+    for chunk in chunks:
+        yield from decoder.decode(chunk)
+    yield from decoder.decode(b"", final=True)

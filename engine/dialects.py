@@ -1,55 +1,120 @@
 """The dialects: each is an ordered table of block kinds and a table of inline rules."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..containers import round_bullets
+from ..containers.alert import start_alert
+from ..containers.footnote import start_footnote
 from ..containers.lists import start_bullet_item, start_numbered_item
 from ..containers.quote import start_quote
+from ..containers.tasks import with_tasks
+from ..inline.autolinks import CHAT_AUTOLINKS, GFM_AUTOLINKS, link_emails
+from ..inline.cjk import cjk_flanking
 from ..inline.commonmark import COMMONMARK
+from ..inline.footnotes import FOOTNOTE_REFERENCE
 from ..inline.library import spec_flanking
+from ..inline.math import MATH
+from ..inline.nested_strong import flatten_strong
 from ..inline.parser import InlineParser
-from ..inline.state import Flanking, Rule
+from ..inline.state import Finisher, Flanking, Rule
+from ..inline.strikethrough import DOUBLE_TILDE_STRIKETHROUGH, GFM_STRIKETHROUGH
+from ..inline.tags import BREAK_TAG, pair_tags
 from .atx_heading import ATX_HEADING
+from .bare_edit import BARE_EDIT
+from .chat_fence import CHAT_FENCE
+from .chat_table import CHAT_TABLE
 from .fence import FENCE
 from .html_block import HTML_BLOCK
 from .leaf import BlockKind, Start
+from .math_block import MATH_BLOCK
 from .setext_heading import SETEXT_HEADING
+from .table import TABLE
 from .thematic_break import THEMATIC_BREAK
 
-DEFAULT_DIALECT = "commonmark"
+DEFAULT_DIALECT = "chat"
 
 
+@dataclass(frozen=True)
 class Dialect:
-    """Where two kinds share a trigger, the earlier one is tried first."""
+    """Where two kinds or rules share a character, the earlier one is tried first."""
 
-    def __init__(
-        self, blocks: Sequence[BlockKind], inlines: Sequence[Rule], flanking: Flanking = spec_flanking
-    ) -> None:
-        self.starts: dict[str, list[Start]] = {}
-        for triggers, start in blocks:
+    blocks: Sequence[BlockKind]
+    rules: Sequence[Rule]
+    finishers: Sequence[Finisher] = ()
+    flanking: Flanking = spec_flanking
+    reasoning_tags: bool = False
+    #: For HTML renderers: disarm `<script>` and its like even in raw HTML; show footnotes never cited.
+    filters_tags: bool = False
+    keeps_uncited_footnotes: bool = False
+
+    @cached_property
+    def starts(self) -> dict[str, list[Start]]:
+        starts: dict[str, list[Start]] = {}
+        for triggers, start in self.blocks:
             for char in triggers:
-                self.starts.setdefault(char, []).append(start)
-        self._inlines = inlines
-        self._flanking = flanking
+                starts.setdefault(char, []).append(start)
+        return starts
 
     @cached_property
     def inline(self) -> InlineParser:
-        return InlineParser(self._inlines, self._flanking)
+        return InlineParser(self.rules, self.finishers, self.flanking)
 
+    @cached_property
+    def with_html_blocks(self) -> "Dialect":
+        return self if HTML_BLOCK in self.blocks else replace(self, blocks=(*self.blocks, HTML_BLOCK))
+
+
+_BULLETS, _DIGITS = "-+*", "0123456789"
+_COMMON_BLOCKS = (BlockKind(">", start_quote), ATX_HEADING, SETEXT_HEADING, THEMATIC_BREAK)
+_GFM_BLOCKS = (
+    BlockKind(">", start_alert),
+    *_COMMON_BLOCKS,
+    BlockKind("[", start_footnote),
+    BlockKind(_BULLETS, with_tasks(start_bullet_item)),
+    BlockKind(_DIGITS, with_tasks(start_numbered_item)),
+)
 
 DIALECTS = {
     "commonmark": Dialect(
-        (
-            BlockKind(">", start_quote),
-            ATX_HEADING,
+        blocks=(
+            *_COMMON_BLOCKS,
+            BlockKind(_BULLETS, start_bullet_item),
+            BlockKind(_DIGITS, start_numbered_item),
             FENCE,
             HTML_BLOCK,
-            SETEXT_HEADING,
-            THEMATIC_BREAK,
-            BlockKind("-+*", start_bullet_item),
-            BlockKind("0123456789", start_numbered_item),
         ),
-        COMMONMARK,
+        rules=COMMONMARK,
+    ),
+    "gfm": Dialect(
+        blocks=(*_GFM_BLOCKS, FENCE, HTML_BLOCK, TABLE),
+        rules=(FOOTNOTE_REFERENCE, *GFM_STRIKETHROUGH, *COMMONMARK, *GFM_AUTOLINKS),
+        finishers=(flatten_strong, link_emails),
+        filters_tags=True,
+    ),
+    "chat": Dialect(
+        blocks=(
+            *_GFM_BLOCKS,
+            BlockKind(round_bullets.TRIGGERS, with_tasks(round_bullets.start_round_bullet_item)),
+            CHAT_FENCE,
+            BARE_EDIT,
+            CHAT_TABLE,
+            MATH_BLOCK,
+        ),
+        rules=(
+            FOOTNOTE_REFERENCE,
+            *MATH,
+            BREAK_TAG,
+            *COMMONMARK,
+            DOUBLE_TILDE_STRIKETHROUGH,
+            *CHAT_AUTOLINKS,
+        ),
+        finishers=(flatten_strong, link_emails, pair_tags),
+        flanking=cjk_flanking,
+        reasoning_tags=True,
+        filters_tags=True,
+        keeps_uncited_footnotes=True,
     ),
 }
 

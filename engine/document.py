@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..containers.events import Event
+from ..inline.links import normalize_label
 from ..inline.nodes import Inline
 from ..inline.parser import InlineParser
 from ..inline.state import Destination
@@ -28,12 +29,13 @@ class _Waiting:
 
 
 class Document:
-    __slots__ = ("_awaited", "_due", "_inline", "_links", "_missing", "_put_off", "events")
+    __slots__ = ("_awaited", "_due", "_footnotes", "_inline", "_links", "_missing", "_put_off", "events")
 
     def __init__(self, inline: InlineParser) -> None:
         self.events: list[Event] = []
         self._inline = inline
         self._links: dict[str, Destination] = {}
+        self._footnotes: dict[str, str] = {}  # by "^" and the label, as `unresolved` names them
         self._missing: dict[str, None] = {}
         self._awaited: dict[str, list[_Waiting]] = {}
         self._due: dict[int, _Waiting] = {}
@@ -44,9 +46,15 @@ class Document:
 
     def link(self, label: str) -> Destination | None:
         destination = self._links.get(label)
-        if destination is None:
+        if destination is None and label not in self._footnotes:
             self._missing[label] = None
         return destination
+
+    def footnote(self, label: str) -> str | None:
+        spelling = self._footnotes.get(f"^{label}")
+        if spelling is None:
+            self._missing[f"^{label}"] = None
+        return spelling
 
     def commit(self, source: TextSource) -> None:
         """Emit the source's event, and keep the source only if a definition could still change it."""
@@ -58,6 +66,20 @@ class Document:
     def define_link(self, label: str, destination: Destination) -> None:
         """Call `revise` after a run of definitions."""
         self._links.setdefault(label, destination)
+        self._note_defined(label)
+
+    def define_footnote(self, spelling: str) -> None:
+        label = f"^{normalize_label(spelling)}"
+        self._footnotes.setdefault(label, spelling)
+        self._note_defined(label)
+        self.revise()
+
+    def forget(self) -> None:
+        """Drop the definitions and the waiting leaves, so that later text is read on its own."""
+        for table in (self._links, self._footnotes, self._awaited, self._put_off):
+            table.clear()
+
+    def _note_defined(self, label: str) -> None:
         for waiting in self._awaited.pop(label, ()):
             waiting.newly_defined += 1
             start = waiting.event.start

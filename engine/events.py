@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from ..containers.events import Event
 from ..inline.nodes import Inline
@@ -25,7 +25,38 @@ class Heading(Event):
     unresolved: tuple[str, ...] = ()
 
 
-TextEvent: TypeAlias = Paragraph | Heading
+Alignment: TypeAlias = Literal["left", "center", "right"] | None
+
+
+@dataclass(slots=True)
+class TableStart(Event):
+    type = "table_start"
+    alignments: tuple[Alignment, ...]
+
+
+@dataclass(slots=True)
+class TableRow(Event):
+    """It has a cell for each column. In the chat dialect it may have more."""
+
+    type = "table_row"
+    cells: tuple[Sequence[Inline], ...]
+    header: bool
+    unresolved: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class TableEnd(Event):
+    type = "table_end"
+
+
+@dataclass(slots=True)
+class MathBlock(Event):
+    type = "math_block"
+    tex: str
+    closed: bool
+
+
+TextEvent: TypeAlias = Paragraph | Heading | TableRow
 
 
 @dataclass(slots=True)

@@ -9,42 +9,45 @@ from .events import CodeEnd, CodeLine, CodeStart
 from .leaf import BlockKind, Leaf, LinePlan
 
 OPENER = re.compile(r"(`{3,})([^`]*)\Z|(~{3,})(.*)", re.DOTALL)
-_FIRST_WORD = re.compile(r"[^ \t\n]*")
+_WHITESPACE = re.compile(r"[ \t\n]")
 
 
 class Fence(Leaf):
-    __slots__ = ("_end", "_line", "_start", "indent", "info", "marker")
+    __slots__ = ("end", "indent", "info", "lang", "line", "marker", "start")
     verbatim = True
     owns_blank_lines = True
 
     def __init__(self, cursor: Cursor, opener: re.Match[str]) -> None:
-        self._line, self._start, self._end = cursor.line, cursor.position, cursor.end
+        self.line, self.start, self.end = cursor.line, cursor.position, cursor.end
         self.indent = cursor.indent
         self.marker = opener[1] or opener[3]
         self.info = unescape((opener[2] or opener[4] or "").strip(" \t"))
+        self.lang = _WHITESPACE.split(self.info, 1)[0]
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        lang = _FIRST_WORD.findall(self.info)[0]
-        document.events.append(CodeStart(self._line, self._start, self._end, True, lang, self.info))
+        document.events.append(CodeStart(self.line, self.start, self.end, True, self.lang, self.info))
         return True
 
-    def is_closer(self, cursor: Cursor) -> bool:
-        return (
-            cursor.indent < CODE_INDENT
-            and cursor.text.startswith(self.marker, cursor.first)
-            and not cursor.content().rstrip(" \t").strip(cursor.char)
-        )
-
     def add(self, cursor: Cursor, document: Document) -> bool:
-        self._end = end = cursor.end
-        if cursor.char == self.marker[0] and self.is_closer(cursor):
-            document.events.append(CodeEnd(self._line, self._start, end, closed=True))
-            return False
-        document.events.append(CodeLine(cursor.line, cursor.offset, end, cursor.rest(self.indent)))
+        if cursor.char == self.marker[0] and cursor.indent < CODE_INDENT and self.is_marker_only(cursor):
+            return self.end_with(cursor, document)
+        self.end = cursor.end
+        document.events.append(CodeLine(cursor.line, cursor.offset, cursor.end, self.code(cursor)))
         return True
 
     def close(self, document: Document) -> None:
-        document.events.append(CodeEnd(self._line, self._start, self._end, closed=False))
+        document.events.append(CodeEnd(self.line, self.start, self.end, closed=False))
+
+    def code(self, cursor: Cursor) -> str:
+        return cursor.rest(self.indent)
+
+    def is_marker_only(self, cursor: Cursor) -> bool:
+        text = cursor.content()
+        return text.startswith(self.marker) and not text.rstrip(" \t").strip(cursor.char)
+
+    def end_with(self, closer: Cursor, document: Document) -> bool:
+        document.events.append(CodeEnd(self.line, self.start, closer.end, closed=True))
+        return False
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:

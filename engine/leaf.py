@@ -1,6 +1,6 @@
 """What every kind of leaf provides, and how a block kind enters a dialect's table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..containers.container import Container
@@ -18,14 +18,18 @@ class Leaf:
     verbatim = False
     #: It takes the lines on which no block starts.
     takes_text = False
-    #: It takes over the open paragraph, and closes it itself.
-    replaces_paragraph = False
     #: Its blank lines are content, and never make a list loose.
     owns_blank_lines = False
+    #: Lines that it took and, having ended, gives back to be read again.
+    unread: Sequence[Cursor] = ()
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
         """Whether the line is this leaf's, given how many containers it continues."""
         return plan.kept == len(plan.frames)
+
+    def take_over(self, previous: "Leaf", document: Document) -> None:
+        """Deal with the leaf that was open when this one started."""
+        previous.close(document)
 
     def open(self, cursor: Cursor, document: Document) -> bool:
         """Take the first line. Return whether the leaf stays open."""
@@ -51,7 +55,7 @@ class LinePlan(Plan):
         self.frames = frames
         self.kept = kept
         self.opened = ()
-        self.interrupts = False
+        self.interrupts = self.text_only = False
         self.previous = previous
         self.leaf: Leaf | None = None
 

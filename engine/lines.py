@@ -52,6 +52,13 @@ class Lines:
         if self.length:
             self._take(self._completed(""), self.offset)
 
+    def cut(self, skipped: int) -> None:
+        """End the partial line here, dropping it if it is blank, and pass `skipped` characters."""
+        start = self.offset
+        self.offset += self.length + skipped
+        if (line := self._completed("")).strip(" \t"):
+            self._take(line, start)
+
     def _feed_any_endings(self, text: str) -> None:
         *parts, partial = _LINE_ENDING.split(text)
         for rest, ending in zip(parts[::2], parts[1::2], strict=True):

@@ -6,8 +6,13 @@ Invariants:
 - Nothing closes until the whole line is classified, since it may be a lazy continuation.
 """
 
+from collections.abc import Sequence
+
 from ..containers.container import Container
 from ..containers.cursor import CODE_INDENT, Cursor
+from ..containers.events import Event
+from ..containers.footnote import Footnote
+from ..containers.reasoning import Reasoning
 from ..containers.stack import Stack, nest
 from .dialects import Dialect
 from .document import Document
@@ -17,23 +22,51 @@ from .paragraph import ParagraphLeaf
 
 
 class Machine:
-    __slots__ = ("_starts", "document", "leaf", "line", "stack")
+    __slots__ = ("_shows_reasoning", "_starts", "document", "hidden_from", "leaf", "line", "stack")
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, shows_reasoning: bool) -> None:
+        self._shows_reasoning = shows_reasoning
         self._starts = dialect.starts
         self.document = Document(dialect.inline)
         self.stack = Stack()
         self.leaf: Leaf | None = None
         self.line = 0
+        self.hidden_from: int | None = None  # in dropped reasoning, the index of its first event
 
     def take(self, text: str, offset: int) -> None:
         self.line += 1
         cursor = Cursor(text, self.line, offset)
         self._apply(self.classify(cursor), cursor)
 
-    def finish(self) -> None:
-        self._close_leaf()
+    def drain(self) -> list[Event]:
+        """The events since the last call."""
+        events, self.document.events = self.document.events, []
+        if self.hidden_from is not None:
+            del events[self.hidden_from :]
+            self.hidden_from = 0
+        return events
+
+    def enter(self, section: Reasoning) -> None:
+        """Open the one container that no line's prefix announces."""
+        self.close_all()
+        if not self._shows_reasoning:
+            self.hidden_from = len(self.document.events)
+        self.stack.frames.append(section)
+        self.document.events.append(section.start_event())
+
+    def close_all(self) -> None:
+        while (leaf := self.leaf) is not None:
+            self.leaf = None
+            leaf.close(self.document)
+            self._read_again(leaf.unread)
         self.stack.close_to(0, self.document.events)
+        if self.hidden_from is not None:
+            del self.document.events[self.hidden_from :]
+            self.document.forget()
+            self.hidden_from = None
+
+    def finish(self) -> None:
+        self.close_all()
         self.document.revise(final=True)
 
     def classify(self, cursor: Cursor) -> LinePlan:
@@ -52,7 +85,9 @@ class Machine:
 
         while cursor.char:
             block: Container | Leaf | None = None
-            if cursor.indent < CODE_INDENT:
+            if plan.text_only:
+                pass
+            elif cursor.indent < CODE_INDENT:
                 for start in self._starts.get(cursor.char, ()):
                     if block := start(cursor, plan):
                         break
@@ -75,18 +110,20 @@ class Machine:
         return ParagraphLeaf(cursor.line)
 
     def _apply(self, plan: LinePlan, cursor: Cursor) -> None:
-        stack, document, leaf = self.stack, self.document, plan.leaf
-        if leaf is not None and leaf is self.leaf:
-            if not leaf.add(cursor, document):
-                self.leaf = None
-            if cursor.char or leaf.owns_blank_lines:
-                stack.content_end, stack.blank_from = cursor.end, None
+        stack, document, leaf, previous = self.stack, self.document, plan.leaf, self.leaf
+        if previous is not None:
+            if leaf is previous:
+                self._continue_leaf(previous, cursor)
+                return
+            self.leaf = None
+            if leaf is None:
+                previous.close(document)
             else:
-                stack.note_blank(cursor)
-            return
+                leaf.take_over(previous, document)
+            if previous.unread:
+                self._read_again([*previous.unread, cursor])
+                return
 
-        if leaf is None or not leaf.replaces_paragraph:
-            self._close_leaf()
         if plan.kept < len(stack.frames):
             stack.close_to(plan.kept, document.events)
         if leaf is None and not plan.opened:
@@ -94,9 +131,24 @@ class Machine:
             return
         stack.start_blocks(plan.opened, cursor, document.events)
         stack.content_end = cursor.end
-        self.leaf = leaf if leaf is not None and leaf.open(cursor, document) else None
+        for container in plan.opened:
+            if type(container) is Footnote:
+                document.define_footnote(container.label)
+        if leaf is not None and leaf.open(cursor, document):
+            self.leaf = leaf
 
-    def _close_leaf(self) -> None:
-        if (leaf := self.leaf) is not None:
+    def _continue_leaf(self, leaf: Leaf, cursor: Cursor) -> None:
+        if cursor.char or leaf.owns_blank_lines:
+            self.stack.content_end, self.stack.blank_from = cursor.end, None
+        else:
+            self.stack.note_blank(cursor)
+        if not leaf.add(cursor, self.document):
             self.leaf = None
-            leaf.close(self.document)
+            self._read_again(leaf.unread)
+
+    def _read_again(self, lines: Sequence[Cursor]) -> None:
+        if lines:
+            self.stack.content_end = self.document.events[-1].end
+        for line in lines:
+            cursor = Cursor(line.text, line.line, line.offset)
+            self._apply(self.classify(cursor), cursor)

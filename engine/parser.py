@@ -6,31 +6,42 @@ from .dialects import DEFAULT_DIALECT, find_dialect
 from .errors import DecodeError, InputError
 from .lines import Lines
 from .machine import Machine
+from .reasoning import ReasoningTags
 
 Chunk = str | bytes | bytearray | memoryview
 
 
 class Parser:
-    """Parses one document from chunks of text or bytes, cut anywhere.
+    """Parses one document from chunks of text or UTF-8 bytes, cut anywhere.
+
+    `reasoning=False` drops the reasoning section. `html_blocks=True` gives the chat dialect the
+    HTML blocks that the others always have.
 
     After `feed` or `finish` raises `InputError`, `finish` returns the events of all the text before
     the fault.
     """
 
-    __slots__ = ("_decoder", "_encoding", "_ended", "_lines", "_machine", "_takes_text")
+    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_tags")
 
-    def __init__(self, dialect: str = DEFAULT_DIALECT, *, encoding: str = "utf-8") -> None:
-        self._machine = Machine(find_dialect(dialect))
+    def __init__(
+        self,
+        dialect: str = DEFAULT_DIALECT,
+        *,
+        reasoning: bool = True,
+        html_blocks: bool = False,
+    ) -> None:
+        grammar = find_dialect(dialect)
+        self._machine = Machine(grammar.with_html_blocks if html_blocks else grammar, reasoning)
         self._lines = Lines(self._machine.take)
-        self._encoding = encoding
+        self._tags = ReasoningTags(self._lines, self._machine) if grammar.reasoning_tags else None
         self._decoder: Decoder | None = None
         self._ended = False
-        self._takes_text = True
+        self._direct = False  # whether text may go straight to the line splitter
 
     def feed(self, chunk: Chunk) -> list[Event]:
         """Return the events that this chunk makes certain."""
         lines = self._lines
-        if type(chunk) is not str or not self._takes_text:
+        if type(chunk) is not str or not self._direct:
             self._feed_checked(chunk)
         elif chunk.isprintable():
             # Most chunks: no line ending, NUL or byte order mark.
@@ -39,7 +50,7 @@ class Parser:
             return []
         else:
             lines.feed(chunk)
-        return self._drain()
+        return self._machine.drain()
 
     def finish(self) -> list[Event]:
         """End the document and return the remaining events."""
@@ -49,34 +60,46 @@ class Parser:
 
     def abort(self) -> list[Event]:
         """Like `finish`, for a source that failed: half a character at the end is no error."""
-        self._ended, self._takes_text = True, False
+        self._end_text()
         self._lines.finish()
         self._machine.finish()
-        return self._drain()
-
-    def _drain(self) -> list[Event]:
-        document = self._machine.document
-        events, document.events = document.events, []
-        return events
+        return self._machine.drain()
 
     def _feed_checked(self, chunk: Chunk) -> None:
         if self._ended:
             raise InputError("the document has ended: use a new Parser for the next one")
-        if isinstance(chunk, bytes | bytearray | memoryview):
-            self._feed_bytes(bytes(chunk), final=False)
-        elif not isinstance(chunk, str):
-            raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
-        elif chunk:
-            if not self._takes_text:
+        if isinstance(chunk, str):
+            if chunk and self._in_character():
                 self._feed_bytes(b"", final=True)  # reports the character that the text cuts off
-            self._lines.feed(chunk)
+            self._feed_text(chunk)
+        elif isinstance(chunk, bytes | bytearray | memoryview):
+            self._feed_bytes(bytes(chunk), final=False)
+        else:
+            raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
+        self._direct = self._tags is None and not self._in_character()
+
+    def _in_character(self) -> bool:
+        return self._decoder is not None and self._decoder.in_character
+
+    def _feed_text(self, text: str) -> None:
+        if self._tags is None:
+            self._lines.feed(text)
+        else:
+            self._tags.feed(text)
+            if not self._tags.active:
+                self._tags = None
 
     def _feed_bytes(self, data: bytes, *, final: bool) -> None:
         if self._decoder is None:
-            self._decoder = Decoder(self._encoding)
-        text, fault = self._decoder.decode(data, final)
-        self._takes_text = not self._decoder.in_character
-        self._lines.feed(text)
-        if fault:
-            self._ended, self._takes_text = True, False
-            raise DecodeError(self._encoding, *fault, self._machine.line + 1, self._lines.length + 1)
+            self._decoder = Decoder()
+        try:
+            for text in self._decoder.decode(data, final=final):
+                self._feed_text(text)
+        except DecodeError:
+            self._end_text()
+            raise
+
+    def _end_text(self) -> None:
+        self._ended, self._direct = True, False
+        if self._tags is not None:
+            self._tags.finish()

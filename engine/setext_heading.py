@@ -13,15 +13,16 @@ _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*\Z")
 
 class SetextHeading(Leaf):
     __slots__ = ("_end", "_level", "_paragraph")
-    replaces_paragraph = True
 
     def __init__(self, paragraph: ParagraphLeaf, cursor: Cursor) -> None:
         self._paragraph = paragraph
         self._level = 1 if cursor.char == "=" else 2
         self._end = cursor.end
 
-    def add(self, cursor: Cursor, document: Document) -> bool:
+    def take_over(self, previous: Leaf, document: Document) -> None:
         self._paragraph.take_definitions(document)
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
         document.commit(self)
         return False
 

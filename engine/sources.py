@@ -32,6 +32,6 @@ def batches(source: Source, parser: Parser) -> Iterator[list[Event]]:
         raise
 
 
-def events(source: Source, *, dialect: str = DEFAULT_DIALECT) -> Iterator[Event]:
+def events(source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = True) -> Iterator[Event]:
     """The committed events of a text, or of an iterable of `str` or UTF-8 `bytes` chunks."""
-    return chain.from_iterable(batches(source, Parser(dialect)))
+    return chain.from_iterable(batches(source, Parser(dialect, reasoning=reasoning)))

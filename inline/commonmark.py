@@ -12,6 +12,7 @@ from .state import InlineState, Rule
 #: A complete opening or closing tag, as the seventh kind of HTML block needs it.
 TAG_PATTERN = HTML_OPEN_CLOSE_TAG_STR.removeprefix("^")
 
+UNDERSCORE_OUTSIDE_WORDS = r"(?:(?<![^\W_]_)|(?![^\W_]))"
 _SIMPLE_CODE_SPAN = re.compile(r"`([^` \n][^`\n]*)`(?!`)")
 
 
@@ -30,7 +31,7 @@ def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
 
 COMMONMARK = (
     Rule("*", emphasis.tokenize),
-    Rule("_", emphasis.tokenize, when=r"(?:(?<![^\W_]_)|(?![^\W_]))"),  # not inside snake_case
+    Rule("_", emphasis.tokenize, when=UNDERSCORE_OUTSIDE_WORDS),
     Rule("`", backtick, _simple_code_span),
     Rule("\\", escape),
     Rule("&", entity, when=r"(?=#?\w{1,32};)"),

@@ -27,6 +27,7 @@ LIBRARY = _VerbatimLinks("zero", {"html": True, "strikethrough_single_tilde": Tr
 @lru_cache(maxsize=8192)
 def spec_flanking(before: str, marker: str, after: str) -> tuple[bool, bool]:
     """Whether a run of `marker` between these two characters can open and can close."""
+    after = "." if after == marker else after  # any punctuation that does not lengthen the run
     scanned = StateInline(before + marker + after, LIBRARY, {}, []).scanDelims(1, marker != "_")
     return scanned.can_open, scanned.can_close
 

@@ -55,7 +55,7 @@ def _close_bracket(state: InlineState, silent: bool) -> bool:
     bracket = state.brackets.pop()
     if not bracket.image and bracket.token < state.last_link_token:
         return False  # links do not nest
-    found = _inline_destination(state.src, state.pos + 1) or _reference(state, bracket)
+    found = inline_destination(state.src, state.pos + 1) or _reference(state, bracket)
     if found is None:
         return False
     wrap_in_link(state, bracket, LinkStart(*found[0]), found[1])
@@ -76,7 +76,7 @@ def wrap_in_link(state: InlineState, bracket: Bracket, link: LinkStart, end: int
     del state.delimiters[bracket.delimiters :]
 
 
-def _inline_destination(source: str, position: int) -> tuple[Destination, int] | None:
+def inline_destination(source: str, position: int) -> tuple[Destination, int] | None:
     if not source.startswith("(", position):
         return None
     if bare := _BARE_DESTINATION.match(source, position):

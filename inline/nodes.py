@@ -6,6 +6,7 @@ recurse. Text is a plain `str`, in which "\\n" is a soft line break.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import ClassVar, TypeAlias
 
 
@@ -62,7 +63,26 @@ class LineBreak:
     type: ClassVar[str] = "line_break"
 
 
-Node: TypeAlias = StyleStart | StyleEnd | LinkStart | LinkEnd | Image | CodeSpan | RawHtml | LineBreak
+@dataclass(frozen=True, slots=True)
+class Math:
+    """`display` says that it was written as display math, though inside a line of text."""
+
+    type: ClassVar[str] = "math"
+    tex: str
+    display: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FootnoteRef:
+    """`label` is spelled as in the footnote's definition."""
+
+    type: ClassVar[str] = "footnote_ref"
+    label: str
+
+
+Node: TypeAlias = (
+    StyleStart | StyleEnd | LinkStart | LinkEnd | Image | CodeSpan | RawHtml | LineBreak | Math | FootnoteRef
+)
 Inline: TypeAlias = str | Node
 
 LINK_END = LinkEnd()
@@ -76,8 +96,19 @@ def plain_text(inlines: Iterable[Inline]) -> str:
         match node:
             case str():
                 parts.append(node)
-            case CodeSpan(text) | RawHtml(text) | Image(alt=text):
+            case CodeSpan(text) | RawHtml(text) | Math(text) | Image(alt=text):
                 parts.append(text)
+            case FootnoteRef(label):
+                parts.append(f"[^{label}]")
             case LineBreak():
                 parts.append("\n")
     return "".join(parts)
+
+
+def merge_text(inlines: Iterable[Inline]) -> list[Inline]:
+    """Join neighbouring strings."""
+    merged: list[Inline] = []
+    for is_text, run in groupby(inlines, lambda node: type(node) is str):
+        nodes = list(run)
+        merged += ["".join(map(str, nodes))] if is_text else nodes
+    return merged

@@ -7,7 +7,7 @@ from markdown_it.rules_inline import emphasis, link_pairs, strikethrough
 
 from .library import LIBRARY, spec_flanking
 from .nodes import LINE_BREAK, Inline
-from .state import Atom, Flanking, InlineState, References, Rule
+from .state import Atom, Finisher, Flanking, InlineState, References, Rule
 from .tokens import FIXED_NODES, to_nodes
 
 _EMPHASIS = {
@@ -19,7 +19,10 @@ _EMPHASIS = {
 class InlineParser:
     """One dialect's inline grammar. It holds no state, so all streams and threads share it."""
 
-    def __init__(self, rules: Sequence[Rule], flanking: Flanking = spec_flanking) -> None:
+    def __init__(
+        self, rules: Sequence[Rule], finishers: Sequence[Finisher] = (), flanking: Flanking = spec_flanking
+    ) -> None:
+        self._finishers = finishers
         self.flanking = flanking
         self.rules: dict[str, list[Rule]] = {}
         for rule in rules:
@@ -55,7 +58,7 @@ class InlineParser:
                 run = 2 if source.startswith("**", at) else 1
                 end = at + run
                 after = source[end : end + 1] or " "
-                if after == "*":
+                if after in "*~":
                     break
                 can_open, can_close = self.flanking(source[at - 1] if at else " ", "*", after)
                 if run == open_run and can_close:
@@ -110,7 +113,10 @@ class InlineParser:
         link_pairs(state)
         strikethrough.postProcess(state)
         emphasis.postProcess(state)
-        return to_nodes(state.tokens)
+        nodes = to_nodes(state.tokens)
+        for finish in self._finishers:
+            nodes = finish(nodes, state.src)
+        return nodes
 
 
 def _markup_finder(rules: Sequence[Rule]) -> Callable[..., re.Match[str] | None]:

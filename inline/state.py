@@ -14,6 +14,8 @@ from .nodes import Inline
 Flanking: TypeAlias = Callable[[str, str, str], tuple[bool, bool]]
 #: (source, position) -> the node that starts there and its end, where nothing around it matters.
 Atom: TypeAlias = Callable[[str, int], tuple[Inline, int] | None]
+#: (nodes, source) -> nodes. A last pass over what the fast path did not settle.
+Finisher: TypeAlias = Callable[[list[Inline], str], list[Inline]]
 
 
 class Destination(NamedTuple):
@@ -24,6 +26,9 @@ class Destination(NamedTuple):
 class References(Protocol):
     def link(self, label: str) -> Destination | None:
         """Look up a normalized label."""
+
+    def footnote(self, label: str) -> str | None:
+        """Look up a normalized label, and give it as the definition spells it."""
 
 
 @dataclass(slots=True)

@@ -1,19 +1,28 @@
 """Inline content as HTML."""
 
+import re
 from collections.abc import Iterable
 
 from ..inline.nodes import (
     CodeSpan,
+    FootnoteRef,
     Image,
     Inline,
     LineBreak,
     LinkEnd,
     LinkStart,
+    Math,
     RawHtml,
     StyleEnd,
     StyleStart,
 )
-from .policy import Policy, encode_url
+from .footnotes import reference_mark
+from .policy import Policy, encode_attribute_url
+
+_FILTERED_TAG = re.compile(
+    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)(?:\s|/?>|\Z))",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def escape(text: str) -> str:
@@ -30,7 +39,8 @@ def escape(text: str) -> str:
 
 
 class InlineHtml:
-    def __init__(self, unsafe: bool, policy: Policy) -> None:
+    def __init__(self, unsafe: bool, policy: Policy, filters_tags: bool) -> None:
+        self._filters_tags = filters_tags
         self.unsafe = unsafe
         self._policy = policy
 
@@ -57,6 +67,10 @@ class InlineHtml:
                 link_depth -= 1
                 if self.unsafe or not link_depth:
                     parts.append("</a>")
+            elif type(node) is Math:
+                parts.append(f'<span class="math inline">{escape(node.tex)}</span>')
+            elif type(node) is FootnoteRef:
+                parts.append(reference_mark(node.label, linked=self.unsafe or not link_depth))
             elif type(node) is Image:
                 parts.append(self._image(node, in_link=link_depth > 0))
             elif type(node) is RawHtml:
@@ -64,22 +78,21 @@ class InlineHtml:
         return "".join(parts)
 
     def raw(self, html: str) -> str:
-        return html if self.unsafe else escape(html)
+        if not self.unsafe:
+            return escape(html)
+        return _FILTERED_TAG.sub("&lt;", html) if self._filters_tags else html
 
     def _anchor(self, url: str | None, title: str) -> str:
         if url is None or not (self.unsafe or self._policy.allows_link(url)):
             return f"<a{_title(title)}>"
-        return f'<a href="{_address(url)}"{_title(title)}>'
+        return f'<a href="{encode_attribute_url(url)}"{_title(title)}>'
 
     def _image(self, image: Image, *, in_link: bool) -> str:
         if self.unsafe or self._policy.allows_image(image.url):
-            return f'<img src="{_address(image.url)}" alt="{escape(image.alt)}"{_title(image.title)} />'
+            source = encode_attribute_url(image.url)
+            return f'<img src="{source}" alt="{escape(image.alt)}"{_title(image.title)} />'
         text = escape(image.alt or image.url)
         return text if in_link else f"{self._anchor(image.url, image.title)}{text}</a>"
-
-
-def _address(url: str) -> str:
-    return encode_url(url).replace("&", "&amp;").replace("'", "&#x27;")
 
 
 def _title(title: str) -> str:

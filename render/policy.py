@@ -19,6 +19,10 @@ def encode_url(url: str) -> str:
     return quote(url, safe="-_.+!*'(),%#@?=;:/&$~", errors="replace")
 
 
+def encode_attribute_url(url: str) -> str:
+    return encode_url(url).replace("&", "&amp;").replace("'", "&#x27;")
+
+
 @dataclass(frozen=True, slots=True)
 class Policy:
     """`link_schemes` may be linked; an address without a scheme always may.

@@ -64,6 +64,109 @@ INLINE_PIECES = [
         "<xy:z>",
     ],
 ]
+GFM_PREFIXES = [*PREFIXES, "[^n]: ", "[^M]:"]
+GFM_LINES = [
+    *[
+        "",
+        "",
+        "a",
+        "# h",
+        "---",
+        "```",
+        "<div>",
+        "<xmp>",
+        "[^n]",
+        "b[^m] [^n]",
+        "- [ ] t",
+        "1. [x] t",
+        "- [ ]",
+    ],
+    *["a|b", "| a | *b* |", "|a|", "-|-", "|:-|-:|", "|-|", ":-:", "a|b|c", "`a\\|b`|", "|", "||"] * 2,
+]
+GFM_PIECES = [
+    *[
+        "a",
+        "b",
+        " ",
+        " ",
+        ".",
+        ",",
+        "(",
+        ")",
+        "\n",
+        "*",
+        "**",
+        "_",
+        "~",
+        "~~",
+        "~~",
+        "`",
+        "[",
+        "]",
+        "](/u)",
+        "<",
+    ],
+    *[
+        "www.",
+        "http://",
+        "https://",
+        "a.b",
+        "a.b",
+        "/",
+        "?",
+        "@",
+        "a@b.c",
+        "mailto:",
+        "xmpp:",
+        "-",
+        "+",
+        "&a;",
+        ";",
+    ],
+]
+CHAT_LINES = [
+    *GFM_LINES,
+    *[
+        "$$",
+        "\\[",
+        "\\]",
+        "$$x$$",
+        "x^2 $$ y",
+        "• a",
+        "```py",
+        "```md",
+        "```",
+        "<think>",
+        "a</think>b",
+        '"""',
+    ],
+    *[
+        "<<<<<<< SEARCH",
+        ">>>>>>> REPLACE",
+        "[!NOTE]",
+        "a <sub>b</sub><br>",
+        "$a|b$|c",
+        "[r]: /u",
+        "[r]",
+        "===",
+    ],
+]
+CHAT_PIECES = [
+    *INLINE_PIECES,
+    *GFM_PIECES,
+    "$",
+    "$",
+    "$$",
+    "\\(",
+    "\\)",
+    "\\[",
+    "\\]",
+    "「",
+    "」",
+    "<br>",
+    "<i>",
+    "</i>",
+]
 
 
 def block_document(random, prefixes=PREFIXES, lines=BLOCK_LINES):
@@ -75,6 +178,36 @@ def block_document(random, prefixes=PREFIXES, lines=BLOCK_LINES):
 
 def inline_document(random, pieces=INLINE_PIECES):
     return "x " + "".join(random.choices(pieces, k=random.randint(1, 14))) + "\n\n[r]: /r\n"
+
+
+def gfm_block_document(random):
+    prefix = random.choice(["", "", "> ", "  "])
+    table = f"{prefix}a|b\n{prefix}-|-\n" * random.randint(0, 1)
+    return table + block_document(random, GFM_PREFIXES, GFM_LINES)
+
+
+def gfm_inline_document(random):
+    return inline_document(random, GFM_PIECES)
+
+
+def chat_block_document(random):
+    return random.choice(["", "", "", "<think>"]) + "".join(
+        block_document(random, GFM_PREFIXES, CHAT_LINES) for _ in range(2)
+    )
+
+
+def chat_inline_document(random):
+    return inline_document(random, CHAT_PIECES)
+
+
+ALL_DOCUMENTS = (
+    block_document,
+    inline_document,
+    gfm_block_document,
+    gfm_inline_document,
+    chat_block_document,
+    chat_inline_document,
+)
 
 
 def generated(*builders):

@@ -1,17 +1,12 @@
 """Exactness beyond the spec's examples."""
 
-import random
-
 import pytest
-from documents import block_document, generated, inline_document, random_cuts
+from documents import block_document, generated, inline_document
 from hypothesis import given
-from hypothesis import strategies as st
 from oracles import cmark, decided_to_differ
 from shared_data import corpus, cut, read_rows, shared_path
 
 import rillmark
-from rillmark.engine.dialects import DIALECTS
-from rillmark.engine.document import Document
 
 HARD_CASES = [
     ("> a\n    > b\n", "<blockquote>\n<p>a\n&gt; b</p>\n</blockquote>\n"),
@@ -72,24 +67,3 @@ def test_block_structure_agrees_with_cmark(text):
 @given(generated(inline_document))
 def test_inlines_agree_with_cmark(text):
     assert spec_html(text) == cmark(text) or decided_to_differ(text)
-
-
-@given(generated(block_document, inline_document), st.sampled_from(["\n", "\r\n", "\r"]), st.integers())
-def test_events_are_the_same_for_every_cut(text, ending, seed):
-    text = text.replace("\n", ending)
-    whole = list(rillmark.events(text, dialect="commonmark"))
-    for source in (text, text.encode()):
-        assert list(rillmark.events(random_cuts(source, random.Random(seed)), dialect="commonmark")) == whole
-
-
-@given(generated(block_document, inline_document))
-def test_html_in_pieces_equals_html_at_once(text):
-    assert "".join(rillmark.iter_html(list(text))) == rillmark.to_html(text)
-
-
-@given(generated(inline_document), st.sampled_from(sorted(DIALECTS)))
-def test_fast_inline_path_equals_the_library(text, dialect):
-    inline = DIALECTS[dialect].inline
-    source = "\n".join(line.lstrip() for line in text.split("\n\n")[0].split("\n")).strip()
-    by_library = inline.resolve(inline.tokenize(source, 0, Document(inline)))
-    assert list(inline.parse(source, Document(inline))) == by_library

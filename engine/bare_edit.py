@@ -1,0 +1,46 @@
+"""A SEARCH/REPLACE block with no fence around it is code too.
+
+As Markdown its `=======` would underline a heading and its `>>>>>>>` would vanish into seven quotes.
+"""
+
+import re
+
+from ..containers.cursor import Cursor
+from .document import Document
+from .events import CodeEnd, CodeLine, CodeStart
+from .leaf import BlockKind, Leaf, LinePlan
+
+SEARCH_MARKER = re.compile(r"<{5,9} SEARCH[ \t]*\Z")
+REPLACE_MARKER = re.compile(r">{5,9} REPLACE[ \t]*\Z")
+
+
+class BareEdit(Leaf):
+    __slots__ = ("_end", "_indent", "_line", "_start")
+    verbatim = True
+    owns_blank_lines = True
+
+    def __init__(self, cursor: Cursor) -> None:
+        self._line, self._start, self._end = cursor.line, cursor.position, cursor.end
+        self._indent = cursor.indent
+
+    def open(self, cursor: Cursor, document: Document) -> bool:
+        document.events.append(CodeStart(self._line, self._start, self._start, fenced=True))
+        return self.add(cursor, document)
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        self._end = cursor.end
+        document.events.append(CodeLine(cursor.line, cursor.offset, cursor.end, cursor.rest(self._indent)))
+        if not REPLACE_MARKER.match(cursor.text, cursor.first):
+            return True
+        document.events.append(CodeEnd(self._line, self._start, self._end, closed=True))
+        return False
+
+    def close(self, document: Document) -> None:
+        document.events.append(CodeEnd(self._line, self._start, self._end, closed=False))
+
+
+def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    return BareEdit(cursor) if SEARCH_MARKER.match(cursor.text, cursor.first) else None
+
+
+BARE_EDIT = BlockKind("<", _start)

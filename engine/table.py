@@ -1,0 +1,91 @@
+"""GFM tables. The last line of the open paragraph becomes the header, and each row leaves as it ends."""
+
+import re
+from typing import NamedTuple
+
+from ..containers.cursor import Cursor
+from ..containers.plan import Plan
+from .document import Document
+from .events import Alignment, TableEnd, TableRow, TableStart, TextEvent
+from .leaf import BlockKind, Leaf, LinePlan
+from .paragraph import ParagraphLeaf
+from .table_cells import split_row
+
+_DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
+_ALIGNMENTS: dict[tuple[str, ...], Alignment] = {
+    ("", ""): None,
+    (":", ""): "left",
+    ("", ":"): "right",
+    (":", ":"): "center",
+}
+
+
+class Row(NamedTuple):
+    line: int
+    start: int
+    end: int
+    cells: list[str]
+    header: bool
+
+    def parse(self, document: Document) -> TextEvent:
+        return TableRow(
+            self.line, self.start, self.end, tuple(map(document.inlines, self.cells)), self.header
+        )
+
+
+class Table(Leaf):
+    __slots__ = ("_end", "_header", "alignments")
+    takes_text = True
+
+    def __init__(self, paragraph: ParagraphLeaf, header: list[str], alignments: list[Alignment]) -> None:
+        start = paragraph.starts[-1]
+        self._end = start + len(paragraph.lines[-1])
+        self._header = Row(paragraph.line + len(paragraph.lines) - 1, start, self._end, header, True)
+        self.alignments = tuple(alignments)
+
+    def take_over(self, previous: Leaf, document: Document) -> None:
+        assert isinstance(previous, ParagraphLeaf)
+        del previous.lines[-1], previous.starts[-1]
+        if previous.lines:
+            previous.close(document)
+
+    def claims(self, cursor: Cursor, plan: Plan) -> bool:
+        return plan.kept == len(plan.frames) and cursor.content().rstrip(" \t") != "|"
+
+    def open(self, cursor: Cursor, document: Document) -> bool:
+        self._end = cursor.end
+        document.events.append(TableStart(self._header.line, self._header.start, cursor.end, self.alignments))
+        document.commit(self._header)
+        return True
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        self._end = cursor.end
+        cells = self.split(cursor.content())
+        cells += [""] * (len(self.alignments) - len(cells))
+        document.commit(Row(cursor.line, cursor.position, cursor.end, cells, False))
+        return True
+
+    def split(self, row: str) -> list[str]:
+        return split_row(row)[: len(self.alignments)]
+
+    def close(self, document: Document) -> None:
+        document.events.append(TableEnd(self._header.line, self._header.start, self._end))
+
+
+def read_alignments(row: str) -> list[Alignment]:
+    """One for each column, or none if this is no delimiter row."""
+    if row.strip("|:- \t"):
+        return []
+    cells = [_DELIMITER_CELL.fullmatch(cell) for cell in split_row(row)]
+    return [_ALIGNMENTS[cell.groups()] for cell in cells if cell] if all(cells) else []
+
+
+def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    if not (plan.interrupts and (alignments := read_alignments(cursor.content()))):
+        return None
+    assert isinstance(plan.previous, ParagraphLeaf)
+    header = split_row(plan.previous.lines[-1])
+    return Table(plan.previous, header, alignments) if len(header) == len(alignments) else None
+
+
+TABLE = BlockKind("|:-", _start)

@@ -1,0 +1,62 @@
+"""Splits a table row into the sources of its cells."""
+
+import re
+
+from ..inline.math import math_at
+
+_PIPE = re.compile(r"(?<!\\)\|")
+_PIPE_OR_SPAN = re.compile(r"\\[^(\[]|`+|[\\$|]")
+_BACKTICKS = re.compile(r"`+")
+
+
+def split_row(row: str) -> list[str]:
+    """At every pipe that is not escaped, as GFM does."""
+    return _cells(_PIPE.split(row) if "\\|" in row else row.split("|"))
+
+
+def split_row_around_spans(row: str, columns: int) -> list[str]:
+    """The same, but a pipe inside a code span or math belongs to it."""
+    plain = split_row(row)
+    if "`" not in row and "$" not in row and "\\" not in row:
+        return plain
+    parts: list[str] = []
+    start = position = 0
+    span_ends = _code_span_ends(row)
+    while match := _PIPE_OR_SPAN.search(row, position):
+        at, position = match.span()
+        end = position
+        if match[0] == "|":
+            parts.append(row[start:at])
+            start = position
+        elif match[0][0] == "`":
+            end = span_ends.get(at, position)
+        elif len(match[0]) == 1 and (math := math_at(row, at)):
+            end = math[1]
+        # Two lone marks in different cells only look like a span.
+        if len(plain) != columns or not _has_padded_pipe(row[at:end]):
+            position = end
+    return _cells([*parts, row[start:]])
+
+
+def _has_padded_pipe(span: str) -> bool:
+    return " |" in span or "| " in span
+
+
+def _code_span_ends(row: str) -> dict[int, int]:
+    """For each run of backticks, the end of the next run of its length."""
+    ends = {}
+    previous: dict[str, int] = {}
+    for run in _BACKTICKS.finditer(row):
+        if run[0] in previous:
+            ends[previous[run[0]]] = run.end()
+        previous[run[0]] = run.start()
+    return ends
+
+
+def _cells(parts: list[str]) -> list[str]:
+    cells = [part.strip(" \t").replace("\\|", "|") for part in parts]
+    if not cells[-1]:
+        cells.pop()
+    if cells and not cells[0]:
+        del cells[0]
+    return cells

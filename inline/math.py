@@ -1,0 +1,70 @@
+r"""Inline math: `\(…\)`, `\[…\]`, `$…$` and `$$…$$`. Prices and shell variables are not math.
+
+Each pattern stops at the next opener of its kind, so that a run of openers costs linear time.
+"""
+
+import re
+
+from .cjk import CJK_LETTERS
+from .nodes import Inline, Math
+from .state import Rule
+
+_PARENTHESES = re.compile(r"\\\(((?:[^\\`]|\\[^()])+)\\\)")
+_BRACKETS = re.compile(r"\\\[((?:[^\\`]|\\[^\[\]])+)\\\]")
+_DOUBLE_DOLLARS = re.compile(r"(?<!\$)\$\$((?:[^\\$`]|\\.)+)\$\$(?!\$\S?[^$]*\Z)", re.DOTALL)
+_DOLLARS = re.compile(
+    r"(?<![a-zA-Z0-9$])\$((?:[^\\$`\n]|\\.)+)\$"
+    r"(?:(?![a-zA-Z0-9_{$])|(?=(?:th|st|nd|rd|s)\b))"  # a name here makes the closer an opener
+)
+_TEX_SIGN = re.compile(r"[\\^_={<>+]")
+_WORD = re.compile(rf"(?<!\S)[a-zA-Z]{{2,}}[,.:;]?(?!\S)|[{CJK_LETTERS}]")
+_CANNOT_BE_TEX = re.compile(r'\A[),.;:?@#/]|(?<![\^_\\{])[-/(:,=*]\Z|\*\*|\]\(|"')
+
+
+def reads_as_prose(tex: str) -> bool:
+    """Words, and no sign of TeX."""
+    return _TEX_SIGN.search(tex) is None and _WORD.search(tex) is not None
+
+
+def is_escaped_bracket(tex: str) -> bool:
+    r"""`\[1\]` and `\[sic\]` are how Markdown writes square brackets."""
+    return tex == tex.strip() and (reads_as_prose(tex) or not tex.strip("0123456789, "))
+
+
+def _backslash_math(source: str, position: int) -> tuple[Inline, int] | None:
+    if match := _PARENTHESES.match(source, position):
+        return Math(match[1].strip(), False), match.end()
+    if (match := _BRACKETS.match(source, position)) and not is_escaped_bracket(match[1]):
+        return Math(match[1].strip(), True), match.end()
+    return None
+
+
+def _dollar_math(source: str, position: int) -> tuple[Inline, int] | None:
+    if match := _DOUBLE_DOLLARS.match(source, position):
+        tex = match[1].strip()
+        is_math = tex and tex[0] not in ",;)" and not (tex != match[1] and reads_as_prose(tex))
+        return (Math(tex, True), match.end()) if is_math else None
+    if (match := _DOLLARS.match(source, position)) and _is_dollar_math(match[1], source, match.end()):
+        return Math(match[1].strip(), False), match.end()
+    return None
+
+
+def _is_dollar_math(content: str, source: str, end: int) -> bool:
+    tex = content.strip()
+    if not tex or _CANNOT_BE_TEX.search(tex):
+        return False
+    if tex == content:
+        return (tex.isascii() and " " not in tex) or not reads_as_prose(tex)
+    # Spaces inside the dollars: on both sides or around clear TeX, and never as in `$ 5 - $ 10`.
+    padded = content[0] == " " and (content[-1] == " " or "=" in tex)
+    if "\\" in tex:
+        return padded or not tex[0].isdigit()
+    price = tex[0].isdigit() and source[end : end + 2].strip().isdigit()
+    return padded and not price and (not _WORD.search(tex) or ("=" in tex and len(_WORD.findall(tex)) < 3))
+
+
+def math_at(source: str, position: int) -> tuple[Inline, int] | None:
+    return (_dollar_math if source[position] == "$" else _backslash_math)(source, position)
+
+
+MATH = (Rule("\\", atom=_backslash_math), Rule("$", atom=_dollar_math))

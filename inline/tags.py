@@ -1,0 +1,39 @@
+"""The few HTML tags that work in chat. They become nodes, so they cannot unbalance a page."""
+
+import re
+
+from .nodes import LINE_BREAK, Inline, LinkEnd, LinkStart, RawHtml, StyleEnd, StyleStart
+from .state import Rule
+
+PAIRED_TAGS = ("b", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "strong", "sub", "sup", "u")
+OPENERS = {f"<{name}>": name for name in PAIRED_TAGS}
+_CLOSERS = {f"</{name}>": name for name in PAIRED_TAGS}
+_BREAK = re.compile(r"</?br ?/?>\n?", re.IGNORECASE)
+
+
+def _line_break(source: str, position: int) -> tuple[Inline, int] | None:
+    match = _BREAK.match(source, position)
+    return None if match is None else (LINE_BREAK, match.end())
+
+
+def pair_tags(nodes: list[Inline], source: str) -> list[Inline]:
+    """Turn tags into styles where both stand inside the same markup. The others stay text."""
+    if "</" not in source:
+        return nodes
+    scopes: list[list[tuple[str, int]]] = [[]]
+    for index, node in enumerate(nodes):
+        if isinstance(node, StyleStart | LinkStart):
+            scopes.append([])
+        elif isinstance(node, StyleEnd | LinkEnd):
+            scopes.pop()
+        elif isinstance(node, RawHtml):
+            waiting = scopes[-1]
+            if node.text in OPENERS:
+                waiting.append((OPENERS[node.text], index))
+            elif waiting and waiting[-1][0] == _CLOSERS.get(node.text):
+                name, opener = waiting.pop()
+                nodes[opener], nodes[index] = StyleStart(name), StyleEnd(name)
+    return nodes
+
+
+BREAK_TAG = Rule("<", atom=_line_break, when=r"(?![ \n])")

@@ -1,0 +1,25 @@
+"""The choices that every way of making HTML shares."""
+
+from typing import NamedTuple
+
+from ..engine.dialects import DEFAULT_DIALECT, find_dialect
+from ..engine.parser import Parser
+from .footnotes import Footnotes
+from .inline_html import InlineHtml
+from .policy import DEFAULT_POLICY, Policy
+
+
+class HtmlOptions(NamedTuple):
+    dialect: str = DEFAULT_DIALECT
+    unsafe: bool = False
+    policy: Policy = DEFAULT_POLICY
+    reasoning: bool = True
+
+    def parser(self) -> Parser:
+        return Parser(self.dialect, reasoning=self.reasoning, html_blocks=self.unsafe)
+
+    def inline_html(self) -> InlineHtml:
+        return InlineHtml(self.unsafe, self.policy, find_dialect(self.dialect).filters_tags)
+
+    def footnotes(self) -> Footnotes:
+        return Footnotes(find_dialect(self.dialect).keeps_uncited_footnotes)

@@ -1,0 +1,46 @@
+"""The tags of blocks, which the final HTML and the patches share."""
+
+from collections.abc import Sequence
+
+from ..containers.events import AlertStart, ItemStart, ListStart
+from ..engine.events import Alignment, CodeStart
+from .inline_html import escape
+
+RAW_HTML = '<pre class="raw-html">'
+MATH_BLOCK = '<div class="math block">'
+REASONING = '<details class="reasoning">'
+REASONING_TITLE = "<summary>Reasoning</summary>\n"
+REASONING_UNCLOSED = '<p class="unclosed">(unfinished)</p>\n'
+_CHECKBOXES = {
+    None: "",
+    False: '<input disabled="" type="checkbox"> ',
+    True: '<input checked="" disabled="" type="checkbox"> ',
+}
+
+
+def list_tag(event: ListStart) -> str:
+    if event.number is None:
+        return "<ul>"
+    return "<ol>" if event.number == 1 else f'<ol start="{event.number}">'
+
+
+def checkbox(event: ItemStart) -> str:
+    return _CHECKBOXES[event.checked]
+
+
+def code_tag(event: CodeStart) -> str:
+    return f'<code class="language-{escape(event.lang)}">' if event.lang else "<code>"
+
+
+def alert_tag(event: AlertStart) -> str:
+    return f'<div class="markdown-alert markdown-alert-{event.kind}">'
+
+
+def alert_title(event: AlertStart) -> str:
+    return f'<p class="markdown-alert-title">{event.kind.title()}</p>\n'
+
+
+def cell_tag(alignments: Sequence[Alignment], column: int, header: bool) -> str:
+    name = "th" if header else "td"
+    alignment = alignments[column] if column < len(alignments) else None
+    return f'<{name} align="{alignment}">' if alignment else f"<{name}>"

@@ -1,0 +1,65 @@
+"""What holds for any text in any dialect."""
+
+import random
+import re
+
+from documents import (
+    ALL_DOCUMENTS,
+    chat_inline_document,
+    generated,
+    gfm_inline_document,
+    inline_document,
+    random_cuts,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+from pages import assert_safe_and_balanced
+from shared_data import corpus, cut
+
+import rillmark
+from rillmark.engine.dialects import DIALECTS
+from rillmark.engine.document import Document
+
+dialects = st.sampled_from(sorted(DIALECTS))
+
+
+@given(generated(*ALL_DOCUMENTS), dialects, st.sampled_from(["\n", "\r\n", "\r"]), st.integers())
+def test_events_are_the_same_for_every_cut(text, dialect, ending, seed):
+    text = text.replace("\n", ending)
+    whole = list(rillmark.events(text, dialect=dialect))
+    for source in (text, text.encode()):
+        assert list(rillmark.events(random_cuts(source, random.Random(seed)), dialect=dialect)) == whole
+
+
+def test_events_of_real_answers_are_the_same_in_chunks():
+    assert [
+        text for text in corpus() if list(rillmark.events(text)) != list(rillmark.events(cut(text, 3)))
+    ] == []
+
+
+@given(generated(*ALL_DOCUMENTS), dialects)
+def test_html_in_pieces_equals_html_at_once(text, dialect):
+    assert "".join(rillmark.iter_html(list(text), dialect=dialect)) == rillmark.to_html(text, dialect=dialect)
+
+
+@given(generated(*ALL_DOCUMENTS), dialects)
+def test_default_html_is_safe_and_balanced(text, dialect):
+    assert_safe_and_balanced(rillmark.to_html(text, dialect=dialect))
+
+
+@given(generated(*ALL_DOCUMENTS))
+def test_chat_loses_no_word(text):
+    """Each `a` becomes a word of its own, which must show once, or stand in an address or an info string."""
+    numbers = iter(range(10_000))
+    text = re.sub(r"\ba\b(?![:;`])", lambda _: f"w{next(numbers)}w", text)
+    page = rillmark.to_html(text)
+    kept = page + "".join(str(e) for e in rillmark.events(text) if e.type in ("definition", "code_start"))
+    assert [word for word in re.findall(r"w\d+w", text) if word not in kept] == [] or "![" in text
+
+
+@given(generated(inline_document, gfm_inline_document, chat_inline_document), dialects)
+def test_fast_inline_path_equals_the_library(text, dialect):
+    inline = DIALECTS[dialect].inline
+    source = "\n".join(line.lstrip() for line in text.split("\n\n")[0].split("\n")).strip()
+    by_library = inline.resolve(inline.tokenize(source, 0, Document(inline)))
+    assert list(inline.parse(source, Document(inline))) == by_library
