@@ -1,5 +1,8 @@
 """A streaming CommonMark engine: exact, flat in cost and calm."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .containers.events import (
     AlertEnd,
     AlertStart,
@@ -29,6 +32,7 @@ from .engine.events import (
     HtmlStart,
     MathBlock,
     Paragraph,
+    Preview,
     Revision,
     TableEnd,
     TableRow,
@@ -52,10 +56,32 @@ from .inline.nodes import (
     StyleStart,
     plain_text,
 )
+from .render.hooks import Highlighter, Hooks
 from .render.html import iter_html, to_html
+from .render.html_stream import ASSETS, HtmlStream, patches
+from .render.html_view import HtmlView, PatchError
 from .render.policy import Policy
 
+if TYPE_CHECKING:
+    from .render.highlight import pygments_highlighter
+    from .render.mathml import mathml
+
+#: Names whose modules load on first use, to keep `import rillmark` quick.
+_LAZY = {
+    "mathml": "render.mathml",
+    "pygments_highlighter": "render.highlight",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+
+
 __all__ = [
+    "ASSETS",
     "AlertEnd",
     "AlertStart",
     "CodeBlock",
@@ -70,9 +96,13 @@ __all__ = [
     "FootnoteRef",
     "FootnoteStart",
     "Heading",
+    "Highlighter",
+    "Hooks",
     "HtmlEnd",
     "HtmlLine",
     "HtmlStart",
+    "HtmlStream",
+    "HtmlView",
     "Image",
     "Inline",
     "InputError",
@@ -88,7 +118,9 @@ __all__ = [
     "MathBlock",
     "Paragraph",
     "Parser",
+    "PatchError",
     "Policy",
+    "Preview",
     "QuoteEnd",
     "QuoteStart",
     "RawHtml",
@@ -104,7 +136,10 @@ __all__ = [
     "code_blocks",
     "events",
     "iter_html",
+    "mathml",
+    "patches",
     "plain_text",
+    "pygments_highlighter",
     "to_html",
     "to_json",
 ]

@@ -8,6 +8,7 @@ from .plan import Plan
 
 _WIDE_SPACES = "\xa0\u2002\u2003\u3000"
 TRIGGERS = "•" + _WIDE_SPACES
+FRONT = rf"[ \t{TRIGGERS}]+"
 _MARKER = re.compile(rf"[ {_WIDE_SPACES}]*•(?:[ {_WIDE_SPACES}]*[{_WIDE_SPACES}])?(?=[ \t]*[^ \t•])")
 
 

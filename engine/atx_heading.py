@@ -4,6 +4,7 @@ import re
 
 from ..containers.cursor import Cursor
 from .document import Document
+from .drafts import Draft, HeadingDraft
 from .events import Heading, TextEvent
 from .leaf import BlockKind, Leaf, LinePlan
 
@@ -21,6 +22,13 @@ class AtxHeading(Leaf):
     def add(self, cursor: Cursor, document: Document) -> bool:
         document.commit(self)
         return False
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        if self.text_start == len(cursor.text):
+            return None
+        text = document.growing_text()
+        text.extend(cursor.text[self.text_start :])
+        return HeadingDraft(cursor, self.level, text)
 
     def parse(self, document: Document) -> TextEvent:
         cursor = self._cursor

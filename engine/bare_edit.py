@@ -6,7 +6,9 @@ As Markdown its `=======` would underline a heading and its `>>>>>>>` would vani
 import re
 
 from ..containers.cursor import Cursor
+from ..containers.events import Event
 from .document import Document
+from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
 from .leaf import BlockKind, Leaf, LinePlan
 
@@ -35,12 +37,15 @@ class BareEdit(Leaf):
         document.events.append(CodeEnd(self._line, self._start, self._end, closed=True))
         return False
 
-    def close(self, document: Document) -> None:
-        document.events.append(CodeEnd(self._line, self._start, self._end, closed=False))
+    def end_event(self) -> Event:
+        return CodeEnd(self._line, self._start, self._end, closed=False)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        return CodeDraft((), cursor.rest(self._indent)) if cursor.char and cursor.line > self._line else None
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return BareEdit(cursor) if SEARCH_MARKER.match(cursor.text, cursor.first) else None
 
 
-BARE_EDIT = BlockKind("<", _start)
+BARE_EDIT = BlockKind("<", _start, front="<{1,9}|<{5,9} [SEARCH]*")

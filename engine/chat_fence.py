@@ -8,13 +8,15 @@ unclosed and they are given back to the machine.
 import re
 
 from ..containers.cursor import CODE_INDENT, Cursor
+from ..containers.events import Event
 from ..containers.lists import Item, List
 from ..containers.plan import Plan
 from .bare_edit import REPLACE_MARKER, SEARCH_MARKER
 from .document import Document
+from .drafts import Draft
 from .events import CodeLine
-from .fence import OPENER, Fence
-from .leaf import BlockKind, Leaf, LinePlan
+from .fence import FENCE, OPENER, Fence
+from .leaf import Leaf, LinePlan
 
 #: The most lines that wait for a closer.
 MAX_HELD = 40
@@ -23,6 +25,7 @@ _PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext", "plain"})
 _DIFFS = frozenset({"diff", "patch", "udiff"})
 _LABEL = re.compile(r"[ \t]?[a-zA-Z{][^`]*\Z")
 _STRING_MARK = re.compile(r"\"\"\"|'''|<<[-~]? ?['\"]?([A-Z_]{2,20})\b")
+_ITEM_FRONT = re.compile(r"[0-9]{1,9}[.)]?|[-*+•]")
 _ITEM_OR_HEADING = re.compile(r"([0-9]{1,9})[.)] |([-*+•]) |#{2,6} |\*\*\w")
 
 
@@ -83,6 +86,13 @@ class ChatFence(Fence):
         self.unread = [cursor for cursor, _ in self.held]
         if self._in_edit and self.unread and self._is_bare_fence(self.unread[0]):
             del self.unread[0]  # it was the closer after all
+
+    def held_events(self) -> list[Event]:
+        return [line for _, line in self.held]
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        may_be_item = plan.kept < len(plan.frames) and _ITEM_FRONT.fullmatch(cursor.text, cursor.first)
+        return None if may_be_item else super().draft(cursor, plan, document)
 
     def code(self, cursor: Cursor) -> str:
         if self._margin is not None and cursor.char:
@@ -202,4 +212,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return ChatFence(cursor, opener, parent if type(parent) is Item else None)
 
 
-CHAT_FENCE = BlockKind("`~", _start)
+CHAT_FENCE = FENCE._replace(start=_start)

@@ -2,9 +2,9 @@
 
 from ..containers.cursor import Cursor
 from ..containers.plan import Plan
-from .leaf import BlockKind, Leaf, LinePlan
+from .leaf import Leaf, LinePlan
 from .paragraph import ParagraphLeaf
-from .table import Table, read_alignments
+from .table import TABLE, Table, read_alignments
 from .table_cells import split_row_around_spans
 
 
@@ -12,8 +12,8 @@ class ChatTable(Table):
     __slots__ = ()
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
-        """Prose right under a table is not one more row."""
-        return "|" in cursor.text and super().claims(cursor, plan)
+        """Prose right under a table with outer pipes is not one more row."""
+        return ("|" in cursor.text or not self.piped) and super().claims(cursor, plan)
 
     def split(self, row: str) -> list[str]:
         return split_row_around_spans(row, len(self.alignments))
@@ -30,4 +30,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return ChatTable(paragraph, header, (alignments + [None] * len(header))[: len(header)])
 
 
-CHAT_TABLE = BlockKind("|:-", _start)
+CHAT_TABLE = TABLE._replace(start=_start)

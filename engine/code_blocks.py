@@ -21,6 +21,10 @@ class CodeBlock:
     start: int
     end: int
 
+    @classmethod
+    def of(cls, start: CodeStart, lines: Iterable[str], end: CodeEnd) -> "CodeBlock":
+        return cls(start.lang, start.info, tuple(lines), end.closed, end.line, end.start, end.end)
+
     @property
     def code(self) -> str:
         """The lines joined by line feeds, without a final one."""
@@ -36,9 +40,7 @@ def collect_blocks(stream: Iterable[Event]) -> Iterator[CodeBlock]:
         elif fence and isinstance(event, CodeLine):
             lines.append(event.text)
         elif fence and isinstance(event, CodeEnd):
-            yield CodeBlock(
-                fence.lang, fence.info, tuple(lines), event.closed, event.line, event.start, event.end
-            )
+            yield CodeBlock.of(fence, lines, event)
             fence = None
             lines.clear()
 

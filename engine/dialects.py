@@ -1,6 +1,7 @@
 """The dialects: each is an ordered table of block kinds and a table of inline rules."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,7 +21,7 @@ from ..inline.nested_strong import flatten_strong
 from ..inline.parser import InlineParser
 from ..inline.state import Finisher, Flanking, Rule
 from ..inline.strikethrough import DOUBLE_TILDE_STRIKETHROUGH, GFM_STRIKETHROUGH
-from ..inline.tags import BREAK_TAG, pair_tags
+from ..inline.tags import TAGS, pair_tags
 from .atx_heading import ATX_HEADING
 from .bare_edit import BARE_EDIT
 from .chat_fence import CHAT_FENCE
@@ -31,6 +32,7 @@ from .leaf import BlockKind, Start
 from .math_block import MATH_BLOCK
 from .setext_heading import SETEXT_HEADING
 from .table import TABLE
+from .table_cells import split_row, split_row_around_spans
 from .thematic_break import THEMATIC_BREAK
 
 DEFAULT_DIALECT = "chat"
@@ -45,6 +47,8 @@ class Dialect:
     finishers: Sequence[Finisher] = ()
     flanking: Flanking = spec_flanking
     reasoning_tags: bool = False
+    #: For the preview, in a dialect with tables.
+    split_header: Callable[[str], list[str]] | None = None
     #: For HTML renderers: disarm `<script>` and its like even in raw HTML; show footnotes never cited.
     filters_tags: bool = False
     keeps_uncited_footnotes: bool = False
@@ -52,10 +56,14 @@ class Dialect:
     @cached_property
     def starts(self) -> dict[str, list[Start]]:
         starts: dict[str, list[Start]] = {}
-        for triggers, start in self.blocks:
+        for triggers, start, _ in self.blocks:
             for char in triggers:
                 starts.setdefault(char, []).append(start)
         return starts
+
+    @cached_property
+    def block_front(self) -> re.Pattern[str]:
+        return re.compile("|".join(kind.front for kind in self.blocks if kind.front))
 
     @cached_property
     def inline(self) -> InlineParser:
@@ -66,22 +74,23 @@ class Dialect:
         return self if HTML_BLOCK in self.blocks else replace(self, blocks=(*self.blocks, HTML_BLOCK))
 
 
-_BULLETS, _DIGITS = "-+*", "0123456789"
+_BULLET_ITEM = BlockKind("-+*", start_bullet_item, front=r"[-+*][ \t]*")
+_NUMBERED_ITEM = BlockKind("0123456789", start_numbered_item, front=r"[0-9]{1,9}(?:[.)][ \t]*)?")
 _COMMON_BLOCKS = (BlockKind(">", start_quote), ATX_HEADING, SETEXT_HEADING, THEMATIC_BREAK)
 _GFM_BLOCKS = (
-    BlockKind(">", start_alert),
+    BlockKind(">", start_alert, front=r"\[![a-zA-Z]{0,9}"),
     *_COMMON_BLOCKS,
-    BlockKind("[", start_footnote),
-    BlockKind(_BULLETS, with_tasks(start_bullet_item)),
-    BlockKind(_DIGITS, with_tasks(start_numbered_item)),
+    BlockKind("[", start_footnote, front=r"\[(?:[ xX]\]?|\^[^\s\]]{0,40}\]?)?"),  # or a task's box
+    _BULLET_ITEM._replace(start=with_tasks(start_bullet_item)),
+    _NUMBERED_ITEM._replace(start=with_tasks(start_numbered_item)),
 )
 
 DIALECTS = {
     "commonmark": Dialect(
         blocks=(
             *_COMMON_BLOCKS,
-            BlockKind(_BULLETS, start_bullet_item),
-            BlockKind(_DIGITS, start_numbered_item),
+            _BULLET_ITEM,
+            _NUMBERED_ITEM,
             FENCE,
             HTML_BLOCK,
         ),
@@ -91,12 +100,15 @@ DIALECTS = {
         blocks=(*_GFM_BLOCKS, FENCE, HTML_BLOCK, TABLE),
         rules=(FOOTNOTE_REFERENCE, *GFM_STRIKETHROUGH, *COMMONMARK, *GFM_AUTOLINKS),
         finishers=(flatten_strong, link_emails),
+        split_header=split_row,
         filters_tags=True,
     ),
     "chat": Dialect(
         blocks=(
             *_GFM_BLOCKS,
-            BlockKind(round_bullets.TRIGGERS, with_tasks(round_bullets.start_round_bullet_item)),
+            BlockKind(
+                round_bullets.TRIGGERS, with_tasks(round_bullets.start_round_bullet_item), round_bullets.FRONT
+            ),
             CHAT_FENCE,
             BARE_EDIT,
             CHAT_TABLE,
@@ -105,7 +117,7 @@ DIALECTS = {
         rules=(
             FOOTNOTE_REFERENCE,
             *MATH,
-            BREAK_TAG,
+            TAGS,
             *COMMONMARK,
             DOUBLE_TILDE_STRIKETHROUGH,
             *CHAT_AUTOLINKS,
@@ -113,6 +125,7 @@ DIALECTS = {
         finishers=(flatten_strong, link_emails, pair_tags),
         flanking=cjk_flanking,
         reasoning_tags=True,
+        split_header=split_row_around_spans,
         filters_tags=True,
         keeps_uncited_footnotes=True,
     ),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..containers.events import Event
+from ..inline.growing import GrowingText
 from ..inline.links import normalize_label
 from ..inline.nodes import Inline
 from ..inline.parser import InlineParser
@@ -26,6 +27,21 @@ class _Waiting:
     event: TextEvent
     revisions: int = 0
     newly_defined: int = 0
+
+
+class _Peek:
+    """The definitions, for a preview: looking one up leaves no trace."""
+
+    __slots__ = ("_footnotes", "_links")
+
+    def __init__(self, links: dict[str, Destination], footnotes: dict[str, str]) -> None:
+        self._links, self._footnotes = links, footnotes
+
+    def link(self, label: str) -> Destination | None:
+        return self._links.get(label)
+
+    def footnote(self, label: str) -> str | None:
+        return self._footnotes.get(f"^{label}")
 
 
 class Document:
@@ -55,6 +71,12 @@ class Document:
         if spelling is None:
             self._missing[f"^{label}"] = None
         return spelling
+
+    def growing_text(self) -> GrowingText:
+        return GrowingText(self._inline, _Peek(self._links, self._footnotes))
+
+    def peek_inlines(self, source: str) -> tuple[Inline, ...]:
+        return self._inline.parse(source, _Peek(self._links, self._footnotes))
 
     def commit(self, source: TextSource) -> None:
         """Emit the source's event, and keep the source only if a definition could still change it."""

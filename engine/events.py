@@ -122,3 +122,16 @@ class HtmlLine(Event):
 @dataclass(slots=True)
 class HtmlEnd(Event):
     type = "html_end"
+
+
+@dataclass(slots=True)
+class Preview(Event):
+    """What has arrived and is not committed. It spans the partial line, and replaces the preview before it.
+
+    `events` continue the committed ones, and leave containers open. `code_partial` is the partial line
+    of the open code block.
+    """
+
+    type = "preview"
+    events: tuple[Event, ...]
+    code_partial: str | None

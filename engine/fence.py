@@ -3,8 +3,10 @@
 import re
 
 from ..containers.cursor import CODE_INDENT, Cursor
+from ..containers.events import Event
 from ..inline.library import unescape
 from .document import Document
+from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
 from .leaf import BlockKind, Leaf, LinePlan
 
@@ -35,8 +37,14 @@ class Fence(Leaf):
         document.events.append(CodeLine(cursor.line, cursor.offset, cursor.end, self.code(cursor)))
         return True
 
-    def close(self, document: Document) -> None:
-        document.events.append(CodeEnd(self.line, self.start, self.end, closed=False))
+    def end_event(self) -> Event:
+        return CodeEnd(self.line, self.start, self.end, closed=False)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        text = cursor.content()
+        if cursor.line == self.line or self.marker.startswith(text) or text.startswith(self.marker):
+            return None
+        return CodeDraft(self.held_events(), self.code(cursor))
 
     def code(self, cursor: Cursor) -> str:
         return cursor.rest(self.indent)
@@ -55,4 +63,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return None if opener is None else Fence(cursor, opener)
 
 
-FENCE = BlockKind("`~", _start)
+FENCE = BlockKind("`~", _start, front="``?|~~?")

@@ -4,9 +4,11 @@ import re
 from functools import cache
 
 from ..containers.cursor import Cursor
+from ..containers.events import Event
 from ..containers.plan import Plan
 from ..inline.commonmark import TAG_PATTERN
 from .document import Document
+from .drafts import Draft, HtmlDraft
 from .events import HtmlEnd, HtmlLine, HtmlStart
 from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
@@ -59,8 +61,15 @@ class HtmlBlock(Leaf):
             return False
         return True
 
-    def close(self, document: Document) -> None:
-        document.events.append(HtmlEnd(self._line, self._start, self._end))
+    def end_event(self) -> Event:
+        return HtmlEnd(self._line, self._start, self._end)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        if cursor.line > self._line:
+            return HtmlDraft((), cursor) if cursor.char else None
+        if _compiled(HTML_BLOCK.front).fullmatch(cursor.text, cursor.first):
+            return None
+        return HtmlDraft([HtmlStart(self._line, self._start, self._start)], cursor)
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
@@ -71,4 +80,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return None
 
 
-HTML_BLOCK = BlockKind("<", _start)
+HTML_BLOCK = BlockKind("<", _start, front=r"<[^<>]{0,80}(?:>[ \t]*)?")

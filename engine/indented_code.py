@@ -1,10 +1,12 @@
 """Indented code blocks (spec 4.4)."""
 
 from ..containers.cursor import CODE_INDENT, Cursor
+from ..containers.events import Event
 from ..containers.plan import Plan
 from .document import Document
+from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
-from .leaf import Leaf
+from .leaf import Leaf, LinePlan
 
 
 class IndentedCode(Leaf):
@@ -22,7 +24,7 @@ class IndentedCode(Leaf):
         return plan.kept == len(plan.frames) and (cursor.indent >= CODE_INDENT or not cursor.char)
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        document.events.append(CodeStart(self._line, self._start, self._start, fenced=False))
+        document.events.append(self._start_event())
         return self.add(cursor, document)
 
     def add(self, cursor: Cursor, document: Document) -> bool:
@@ -36,5 +38,14 @@ class IndentedCode(Leaf):
             self.blanks.append(line)
         return True
 
-    def close(self, document: Document) -> None:
-        document.events.append(CodeEnd(self._line, self._start, self._end, closed=True))
+    def end_event(self) -> Event:
+        return CodeEnd(self._line, self._start, self._end, closed=True)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        if not cursor.char:
+            return None
+        opening: list[Event] = [*self.blanks] if cursor.line > self._line else [self._start_event()]
+        return CodeDraft(opening, cursor.rest(CODE_INDENT))
+
+    def _start_event(self) -> CodeStart:
+        return CodeStart(self._line, self._start, self._start, fenced=False)

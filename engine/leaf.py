@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from ..containers.container import Container
 from ..containers.cursor import Cursor
+from ..containers.events import Event
 from ..containers.plan import Plan
 from .document import Document
+from .drafts import Draft
 
 
 class Leaf:
@@ -41,6 +43,25 @@ class Leaf:
 
     def close(self, document: Document) -> None:
         """End because a line is not this leaf's, or the text is over."""
+        if ending := self.end_event():
+            document.events.append(ending)
+
+    def end_event(self) -> Event | None:
+        """The event that ends a leaf whose lines leave one by one."""
+        return None
+
+    def held_events(self) -> list[Event]:
+        """For a preview: the complete lines that it has taken and not committed."""
+        return []
+
+    @property
+    def held_size(self) -> int:
+        """How many characters `held_events` reads."""
+        return 0
+
+    def draft(self, cursor: Cursor, plan: "LinePlan", document: Document) -> Draft | None:
+        """For a preview: how its partial line shows, or None to hold the line back."""
+        return None
 
 
 class LinePlan(Plan):
@@ -67,7 +88,9 @@ class BlockKind(NamedTuple):
     """`start` is tried on lines whose next character is one of `triggers`.
 
     It returns the new block, or None with the cursor unmoved. A container's start takes its prefix.
+    A preview holds back a partial line that matches `front`, since it may yet start this kind.
     """
 
     triggers: str
     start: Start
+    front: str = ""

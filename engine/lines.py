@@ -49,8 +49,9 @@ class Lines:
             self.length += len(partial)
 
     def finish(self) -> None:
+        start, self.offset = self.offset, self.offset + self.length
         if self.length:
-            self._take(self._completed(""), self.offset)
+            self._take(self._completed(""), start)
 
     def cut(self, skipped: int) -> None:
         """End the partial line here, dropping it if it is blank, and pass `skipped` characters."""

@@ -22,15 +22,26 @@ from .paragraph import ParagraphLeaf
 
 
 class Machine:
-    __slots__ = ("_shows_reasoning", "_starts", "document", "hidden_from", "leaf", "line", "stack")
+    __slots__ = (
+        "_shows_reasoning",
+        "_starts",
+        "committed",
+        "dialect",
+        "document",
+        "hidden_from",
+        "leaf",
+        "line",
+        "stack",
+    )
 
     def __init__(self, dialect: Dialect, shows_reasoning: bool) -> None:
         self._shows_reasoning = shows_reasoning
+        self.dialect = dialect
         self._starts = dialect.starts
         self.document = Document(dialect.inline)
         self.stack = Stack()
         self.leaf: Leaf | None = None
-        self.line = 0
+        self.line = self.committed = 0
         self.hidden_from: int | None = None  # in dropped reasoning, the index of its first event
 
     def take(self, text: str, offset: int) -> None:
@@ -41,6 +52,7 @@ class Machine:
     def drain(self) -> list[Event]:
         """The events since the last call."""
         events, self.document.events = self.document.events, []
+        self.committed += len(events)
         if self.hidden_from is not None:
             del events[self.hidden_from :]
             self.hidden_from = 0

@@ -6,10 +6,12 @@ Models forget the closer, so the block also ends at the first line that reads as
 import re
 
 from ..containers.cursor import Cursor
+from ..containers.events import Event
 from ..containers.plan import Plan
 from ..inline.cjk import CJK_LETTERS
 from ..inline.math import is_escaped_bracket, reads_as_prose
 from .document import Document
+from .drafts import Draft
 from .events import MathBlock
 from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
@@ -71,6 +73,26 @@ class MathLeaf(Leaf):
     def close(self, document: Document) -> None:
         self._emit(document, closed=False)
 
+    def held_events(self) -> list[Event]:
+        return self._provisional(self.lines, self._end)
+
+    @property
+    def held_size(self) -> int:
+        return self._end - self.start
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        text = cursor.content()[2:] if cursor.line == self.line else cursor.content()
+        tex = text.partition(self.closer)[0].rstrip("\\$")
+        if not tex.strip():
+            return None
+        draft = Draft(self._provisional([*self.lines, tex], cursor.end))
+        draft.lasting, draft.extensible = False, tex == text
+        return draft
+
+    def _provisional(self, lines: list[str], end: int) -> list[Event]:
+        tex = "\n".join(lines).lstrip()
+        return [MathBlock(self.line, self.start, end, tex, closed=False)] if tex else []
+
     def _emit(self, document: Document, *, closed: bool) -> None:
         document.events.append(
             MathBlock(self.line, self.start, self._end, "\n".join(self.lines).strip(), closed)
@@ -99,4 +121,4 @@ def _awaits_closer(paragraph: ParagraphLeaf) -> bool:
     return len(before) % 2 == 1 and bool(last.strip()) and not reads_as_prose(last)
 
 
-MATH_BLOCK = BlockKind("$\\", _start)
+MATH_BLOCK = BlockKind("$\\", _start, front=r"[$\\]")

@@ -18,6 +18,10 @@ class ParagraphLeaf(Leaf):
         self.lines: list[str] = []
         self.starts: list[int] = []
 
+    @property
+    def end(self) -> int:
+        return self.starts[-1] + len(self.lines[-1])
+
     def add(self, cursor: Cursor, document: Document) -> bool:
         first = cursor.first
         self.lines.append(cursor.text[first:])
@@ -31,9 +35,8 @@ class ParagraphLeaf(Leaf):
             document.commit(self)
 
     def parse(self, document: Document) -> TextEvent:
-        lines, starts = self.lines, self.starts
-        inlines = document.inlines("\n".join(lines).rstrip(" \t"))
-        return Paragraph(self.line, starts[0], starts[-1] + len(lines[-1]), inlines)
+        inlines = document.inlines("\n".join(self.lines).rstrip(" \t"))
+        return Paragraph(self.line, self.starts[0], self.end, inlines)
 
     def holds_only_definitions(self) -> bool:
         if self.lines[0][0] != "[":

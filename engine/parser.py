@@ -4,8 +4,10 @@ from ..containers.events import Event
 from .decoding import Decoder
 from .dialects import DEFAULT_DIALECT, find_dialect
 from .errors import DecodeError, InputError
+from .events import Preview
 from .lines import Lines
 from .machine import Machine
+from .preview import Previewer
 from .reasoning import ReasoningTags
 
 Chunk = str | bytes | bytearray | memoryview
@@ -21,7 +23,7 @@ class Parser:
     the fault.
     """
 
-    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_tags")
+    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_previewer", "_tags")
 
     def __init__(
         self,
@@ -35,6 +37,7 @@ class Parser:
         self._lines = Lines(self._machine.take)
         self._tags = ReasoningTags(self._lines, self._machine) if grammar.reasoning_tags else None
         self._decoder: Decoder | None = None
+        self._previewer: Previewer | None = None
         self._ended = False
         self._direct = False  # whether text may go straight to the line splitter
 
@@ -51,6 +54,16 @@ class Parser:
         else:
             lines.feed(chunk)
         return self._machine.drain()
+
+    def preview(self) -> Preview:
+        """A provisional view of the open leaf and the partial line. It never alters committed events."""
+        return self.previewer.preview()
+
+    @property
+    def previewer(self) -> Previewer:
+        if self._previewer is None:
+            self._previewer = Previewer(self._machine, self._lines)
+        return self._previewer
 
     def finish(self) -> list[Event]:
         """End the document and return the remaining events."""

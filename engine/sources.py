@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, TypeVar
 
 from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
 from .parser import Chunk, Parser
+from .previewing_parser import PreviewingParser
 
 Source: TypeAlias = Chunk | Iterable[Chunk]
+_Output = TypeVar("_Output")
 
 #: A whole text is fed in slices, so that its events need not all exist at once.
 _SLICE = 1 << 16
@@ -22,16 +24,27 @@ def chunks_of(source: Source) -> Iterable[Chunk]:
     return (source[start : start + _SLICE] for start in range(0, len(source), _SLICE))
 
 
-def batches(source: Source, parser: Parser) -> Iterator[list[Event]]:
-    """The events of each chunk that has some. A failure is raised after the events of the text so far."""
+class Consumer(Protocol[_Output]):
+    """Anything that is fed like a `Parser`."""
+
+    def feed(self, chunk: Chunk) -> list[_Output]: ...
+    def finish(self) -> list[_Output]: ...
+    def abort(self) -> list[_Output]: ...
+
+
+def batches(source: Source, consumer: Consumer[_Output]) -> Iterator[list[_Output]]:
+    """The output of each chunk that has some. A failure is raised after the output of the text so far."""
     try:
-        yield from filter(None, map(parser.feed, chunks_of(source)))
-        yield parser.finish()
+        yield from filter(None, map(consumer.feed, chunks_of(source)))
+        yield consumer.finish()
     except (Exception, KeyboardInterrupt):
-        yield parser.abort()
+        yield consumer.abort()
         raise
 
 
-def events(source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = True) -> Iterator[Event]:
-    """The committed events of a text, or of an iterable of `str` or UTF-8 `bytes` chunks."""
-    return chain.from_iterable(batches(source, Parser(dialect, reasoning=reasoning)))
+def events(
+    source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = True, preview: bool = False
+) -> Iterator[Event]:
+    """The events of a text, or of an iterable of `str` or UTF-8 `bytes` chunks."""
+    parser = (PreviewingParser if preview else Parser)(dialect, reasoning=reasoning)
+    return chain.from_iterable(batches(source, parser))

@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from ..containers.cursor import Cursor
+from ..containers.events import Event
 from ..containers.plan import Plan
 from .document import Document
+from .drafts import Draft, RowDraft
 from .events import Alignment, TableEnd, TableRow, TableStart, TextEvent
 from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
@@ -34,13 +36,14 @@ class Row(NamedTuple):
 
 
 class Table(Leaf):
-    __slots__ = ("_end", "_header", "alignments")
+    __slots__ = ("_end", "_header", "alignments", "piped")
     takes_text = True
 
     def __init__(self, paragraph: ParagraphLeaf, header: list[str], alignments: list[Alignment]) -> None:
         start = paragraph.starts[-1]
         self._end = start + len(paragraph.lines[-1])
         self._header = Row(paragraph.line + len(paragraph.lines) - 1, start, self._end, header, True)
+        self.piped = paragraph.lines[-1].startswith("|")
         self.alignments = tuple(alignments)
 
     def take_over(self, previous: Leaf, document: Document) -> None:
@@ -68,8 +71,13 @@ class Table(Leaf):
     def split(self, row: str) -> list[str]:
         return split_row(row)[: len(self.alignments)]
 
-    def close(self, document: Document) -> None:
-        document.events.append(TableEnd(self._header.line, self._header.start, self._end))
+    def end_event(self) -> Event:
+        return TableEnd(self._header.line, self._header.start, self._end)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        if cursor.line == self._header.line + 1:
+            return None
+        return RowDraft(None, (cursor.line, cursor.position), cursor.content(), self.split, document)
 
 
 def read_alignments(row: str) -> list[Alignment]:
@@ -88,4 +96,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return Table(plan.previous, header, alignments) if len(header) == len(alignments) else None
 
 
-TABLE = BlockKind("|:-", _start)
+TABLE = BlockKind("|:-", _start, front=r"[|:-][|: \t-]*")

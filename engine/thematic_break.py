@@ -22,4 +22,4 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return ThematicBreakLeaf()
 
 
-THEMATIC_BREAK = BlockKind("*-_", _start)
+THEMATIC_BREAK = BlockKind("*-_", _start, front=r"[*_-][*_ \t-]*")

@@ -86,12 +86,21 @@ def _split_at_emails(text: str) -> Iterator[Inline]:
     yield text[done:]
 
 
+def _unfinished_link(ending: re.Pattern[str], state: InlineState) -> bool:
+    """Half an address must not be clickable, so it is text until it ends."""
+    if state.brackets or ending.search(state.src, state.pos):
+        return False
+    state.end_in(state.src[state.pos :])
+    state.withheld = True  # so that the next space is noticed
+    return True
+
+
 def _rules(ending: re.Pattern[str], before_www: str) -> tuple[Rule, ...]:
-    parse = partial(_bare_link, ending)
+    parse, unfinished = partial(_bare_link, ending), partial(_unfinished_link, ending)
     return (
-        Rule(":", parse, when="(?=//)"),
-        Rule(".", parse, when=rf"(?<=www\.)(?<![^{before_www}]www\.)(?=\S)"),
-        Rule("@", when=r"(?=[\w.-])"),  # only keeps the text off the fast path, for `link_emails`
+        Rule(":", parse, when="(?=//)", unfinished=unfinished),
+        Rule(".", parse, when=rf"(?<=www\.)(?<![^{before_www}]www\.)(?=\S)", unfinished=unfinished),
+        Rule("@", when=r"(?=[\w.-])", unfinished=unfinished),  # keeps it off the fast path, for `link_emails`
     )
 
 

@@ -13,12 +13,30 @@ from .state import InlineState, Rule
 TAG_PATTERN = HTML_OPEN_CLOSE_TAG_STR.removeprefix("^")
 
 UNDERSCORE_OUTSIDE_WORDS = r"(?:(?<![^\W_]_)|(?![^\W_]))"
+_AUTOLINK_FRONT = re.compile(r"<(?:h(?:t(?:t(?:ps?)?)?)?|(?:https?|ftp|mailto):[^\s<>]*)?")
 _SIMPLE_CODE_SPAN = re.compile(r"`([^` \n][^`\n]*)`(?!`)")
 
 
 def _simple_code_span(source: str, position: int) -> tuple[Inline, int] | None:
     match = _SIMPLE_CODE_SPAN.match(source, position)
     return None if match is None else (CodeSpan(match[1]), match.end())
+
+
+def _unfinished_code_span(state: InlineState) -> bool:
+    rest = state.src[state.pos :]
+    code = rest.lstrip("`")
+    marker = rest[: len(rest) - len(code)]
+    if marker in code or (len(marker) > 2 and code.startswith(" ")):
+        return False
+    code = code.removeprefix(" ")
+    shown = code.rstrip("`")
+    state.end_in(*([CodeSpan(shown)] if shown else ()))
+    state.withheld |= shown != code
+    return True
+
+
+def _unfinished_autolink(state: InlineState) -> bool:
+    return _AUTOLINK_FRONT.fullmatch(state.src, state.pos) is not None and state.end_in()
 
 
 def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
@@ -32,10 +50,10 @@ def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
 COMMONMARK = (
     Rule("*", emphasis.tokenize),
     Rule("_", emphasis.tokenize, when=UNDERSCORE_OUTSIDE_WORDS),
-    Rule("`", backtick, _simple_code_span),
+    Rule("`", backtick, _simple_code_span, unfinished=_unfinished_code_span),
     Rule("\\", escape),
     Rule("&", entity, when=r"(?=#?\w{1,32};)"),
-    Rule("<", autolink, when=r"(?![ \n])"),
+    Rule("<", autolink, when=r"(?![ \n])", unfinished=_unfinished_autolink),
     Rule("<", html_inline, when=r"(?![ \n])"),
     Rule("\n", _spaces_before_line_end, when=r"(?<=[ \t]\n)"),
     *LINKS,

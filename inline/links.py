@@ -15,6 +15,11 @@ from .state import Bracket, Destination, InlineState, Rule, set_node
 MAX_LABEL = 999
 LABEL = re.compile(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
 _SPACE = re.compile(r"[ \t]*\n?[ \t]*")
+_LINK_TEXT = re.compile(r"(?<![a-zA-Z0-9_)\]])\[(?:[^\W\d_]|[*`「『《【]|\d+[^\W\d]|\d+ [^\W\d])")
+_CITATION = re.compile(r"(?<![a-zA-Z_])\[(?:[\d, ]{0,8}|\^[^\s\]]{0,16})\]?")
+_DESTINATION_FRONT = re.compile(
+    r"\](?:\( ?(?:<[^<>]*>?|[^\s\]]*)(?: +(?:\"[^\"]*\"?|'[^']*'?)? *)?|\[[^\[\]]{0,40})?"
+)
 _BARE_DESTINATION = re.compile(r"\(([^\x00-\x20\x7f()<\\&]*)\)")
 
 
@@ -105,4 +110,37 @@ def _reference(state: InlineState, bracket: Bracket) -> tuple[Destination, int] 
     return None if destination is None else (destination, end)
 
 
-LINKS = (Rule("[", _open_bracket), Rule("]", _close_bracket))
+def looks_like_link_text(state: InlineState, bracket: Bracket) -> bool:
+    """For a bracket that is still open: not an index such as `a[i`, a citation or an interval."""
+    if bracket.image:
+        return True
+    start = bracket.text_start
+    follows_link = bracket.token < state.last_link_token
+    return not follows_link and start > state.last_line and _LINK_TEXT.match(state.src, start - 1) is not None
+
+
+def _unfinished_citation(state: InlineState) -> bool:
+    """`[1]` and `[1](…)` differ only after the bracket, and are short enough to wait for."""
+    if _CITATION.fullmatch(state.src, state.pos) is None:
+        return False
+    state.pending = state.pending.removesuffix("!")
+    return state.end_in()
+
+
+def _unfinished_destination(state: InlineState) -> bool:
+    if not state.brackets or _DESTINATION_FRONT.fullmatch(state.src, state.pos) is None:
+        return False
+    bracket = state.brackets[-1]
+    if state.src.startswith("](", state.pos):
+        if bracket.token < state.last_link_token or inline_destination(state.src, state.pos + 1):
+            return False
+    elif not looks_like_link_text(state, bracket):
+        return False
+    wrap_in_link(state, state.brackets.pop()._replace(image=False), LinkStart(None), state.pos)
+    return state.end_in()
+
+
+LINKS = (
+    Rule("[", _open_bracket, unfinished=_unfinished_citation),
+    Rule("]", _close_bracket, unfinished=_unfinished_destination),
+)

@@ -7,7 +7,7 @@ import re
 
 from .cjk import CJK_LETTERS
 from .nodes import Inline, Math
-from .state import Rule
+from .state import InlineState, Rule
 
 _PARENTHESES = re.compile(r"\\\(((?:[^\\`]|\\[^()])+)\\\)")
 _BRACKETS = re.compile(r"\\\[((?:[^\\`]|\\[^\[\]])+)\\\]")
@@ -16,6 +16,11 @@ _DOLLARS = re.compile(
     r"(?<![a-zA-Z0-9$])\$((?:[^\\$`\n]|\\.)+)\$"
     r"(?:(?![a-zA-Z0-9_{$])|(?=(?:th|st|nd|rd|s)\b))"  # a name here makes the closer an opener
 )
+_FRONT = re.compile(r"(\\[(\[])((?:[^\\`]|\\[^()\[\]])*)|(?<![a-zA-Z0-9$])(\$\$?)((?:[^\\$`]|\\.)*)")
+_CLEAR_TEX = re.compile(r"[\\^=+]|\b[a-zA-Z]_")
+_PRICE_OR_NAME = re.compile(rf"[^\\]*?(?:[a-zA-Z]{{3}}|[{CJK_LETTERS}]|\*\*|\d\+|\d\.\d\d)")
+#: Too little to tell math from a price or a variable, and short enough to wait.
+_UNDECIDED = re.compile(r"(?![^$]*[a-zA-Z]{3})[a-zA-Z0-9 .,()|'<>/-]{0,16}")
 _TEX_SIGN = re.compile(r"[\\^_={<>+]")
 _WORD = re.compile(rf"(?<!\S)[a-zA-Z]{{2,}}[,.:;]?(?!\S)|[{CJK_LETTERS}]")
 _CANNOT_BE_TEX = re.compile(r'\A[),.;:?@#/]|(?<![\^_\\{])[-/(:,=*]\Z|\*\*|\]\(|"')
@@ -67,4 +72,18 @@ def math_at(source: str, position: int) -> tuple[Inline, int] | None:
     return (_dollar_math if source[position] == "$" else _backslash_math)(source, position)
 
 
-MATH = (Rule("\\", atom=_backslash_math), Rule("$", atom=_dollar_math))
+def _unfinished_math(state: InlineState) -> bool:
+    front = _FRONT.fullmatch(state.src, state.pos)
+    if front is None:
+        return False
+    opener, content = front[1] or front[3], front[2] or front[4] or ""
+    tex = content.lstrip()
+    if opener == "\\(" or (_CLEAR_TEX.search(tex) and not (opener == "$" and _PRICE_OR_NAME.match(tex))):
+        return state.end_in(*([Math(tex, opener in ("$$", "\\["), closed=False)] if tex else ()))
+    return _UNDECIDED.fullmatch(tex) is not None and state.end_in()
+
+
+MATH = (
+    Rule("\\", atom=_backslash_math, unfinished=_unfinished_math),
+    Rule("$", atom=_dollar_math, unfinished=_unfinished_math),
+)

@@ -65,11 +65,15 @@ class LineBreak:
 
 @dataclass(frozen=True, slots=True)
 class Math:
-    """`display` says that it was written as display math, though inside a line of text."""
+    """`display` says that it was written as display math, though inside a line of text.
+
+    `closed` is False only in a preview.
+    """
 
     type: ClassVar[str] = "math"
     tex: str
     display: bool = False
+    closed: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,9 +87,13 @@ class InlineParser:
         del nodes[settled_nodes:]
         return settled
 
-    def tokenize(self, source: str, start: int, references: References) -> InlineState:
+    def tokenize(
+        self, source: str, start: int, references: References, *, unfinished: bool = False
+    ) -> InlineState:
         state = InlineState(source, LIBRARY, references, self.flanking)
         state.pos = start
+        if unfinished:
+            state.last_line = source.rfind("\n") + 1
         while match := self.find_markup(source, state.pos):
             at = match.start()
             if at > state.pos:
@@ -98,6 +102,8 @@ class InlineParser:
             for rule in self.rules[source[at]]:
                 if rule.atom and (atom := rule.atom(source, at)):
                     state.push_node(*atom)
+                    break
+                if at >= state.last_line and rule.unfinished and rule.unfinished(state):
                     break
                 if rule.parse and rule.parse(state, False):
                     break
@@ -111,6 +117,9 @@ class InlineParser:
     def resolve(self, state: InlineState) -> list[Inline]:
         """Pair the delimiters and give the nodes."""
         link_pairs(state)
+        return self.to_nodes(state)
+
+    def to_nodes(self, state: InlineState) -> list[Inline]:
         strikethrough.postProcess(state)
         emphasis.postProcess(state)
         nodes = to_nodes(state.tokens)

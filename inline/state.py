@@ -31,8 +31,7 @@ class References(Protocol):
         """Look up a normalized label, and give it as the definition spells it."""
 
 
-@dataclass(slots=True)
-class Bracket:
+class Bracket(NamedTuple):
     """A `[` or `![` that waits for its `]`."""
 
     token: int
@@ -50,6 +49,10 @@ class InlineState(StateInline):
         self.flanking = flanking
         self.brackets: list[Bracket] = []
         self.last_link_token = -1
+        # For text that is still arriving: where its last line starts, whether an atom or address
+        # reaches its end, and whether that is kept from view.
+        self.last_line = len(source) + 1
+        self.arriving = self.withheld = False
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
         source, end = self.src, start + 1
@@ -68,6 +71,13 @@ class InlineState(StateInline):
         set_node(self.push("node", "", 0), node)
         self.pos = end
 
+    def end_in(self, *nodes: Inline) -> bool:
+        """The rest of the text is an unfinished atom, shown as `nodes` or, with none, withheld."""
+        for node in nodes:
+            self.push_node(node, self.pos)
+        self.pos, self.arriving, self.withheld = len(self.src), True, not nodes
+        return True
+
 
 def set_node(token: Token, node: Inline) -> None:
     token.type = "node"
@@ -80,10 +90,12 @@ class Rule:
 
     It is tried at `char` where the lookaround `when`, placed after that character, holds. `parse`
     has the signature of a markdown-it-py rule. `atom` needs no state, so it also runs on the fast
-    path. Where a rule has both, `atom` knows the common forms and `parse` the rest.
+    path. Where a rule has both, `atom` knows the common forms and `parse` the rest. In a preview,
+    `unfinished` is tried between them, on the last line: it takes markup that reaches the end of the text.
     """
 
     char: str
     parse: Callable[[InlineState, bool], bool] | None = None
     atom: Atom | None = None
     when: str = ""
+    unfinished: Callable[[InlineState], bool] | None = None

@@ -3,11 +3,14 @@
 import re
 
 from .nodes import LINE_BREAK, Inline, LinkEnd, LinkStart, RawHtml, StyleEnd, StyleStart
-from .state import Rule
+from .state import InlineState, Rule
 
 PAIRED_TAGS = ("b", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "strong", "sub", "sup", "u")
 OPENERS = {f"<{name}>": name for name in PAIRED_TAGS}
 _CLOSERS = {f"</{name}>": name for name in PAIRED_TAGS}
+_FRONTS = (*OPENERS, "<br>", "<br/>", "<br />")
+_OPEN_TAG_AND_TEXT = re.compile(rf"<({'|'.join(PAIRED_TAGS)})>((?! )[^<*`\[]{{0,80}})(?:</?[a-z]*)?")
+_COMPARISON = re.compile(r"(?<=\b\w )<[a-z]\Z")
 _BREAK = re.compile(r"</?br ?/?>\n?", re.IGNORECASE)
 
 
@@ -36,4 +39,17 @@ def pair_tags(nodes: list[Inline], source: str) -> list[Inline]:
     return nodes
 
 
-BREAK_TAG = Rule("<", atom=_line_break, when=r"(?![ \n])")
+def _unfinished_tag(state: InlineState) -> bool:
+    source, at = state.src, state.pos
+    if styled := _OPEN_TAG_AND_TEXT.fullmatch(source, at):
+        name = styled[1]
+        state.end_in(*((StyleStart(name), styled[2], StyleEnd(name)) if styled[2] else ()))
+        state.withheld = True
+        return True
+    rest = source[at : at + 10]
+    return (
+        any(tag.startswith(rest) for tag in _FRONTS) and not _COMPARISON.match(source, at) and state.end_in()
+    )
+
+
+TAGS = Rule("<", atom=_line_break, when=r"(?![ \n])", unfinished=_unfinished_tag)

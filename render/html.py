@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..containers.events import Event
 from ..engine.dialects import DEFAULT_DIALECT
 from ..engine.sources import Source, batches
+from .hooks import NO_HOOKS, Hooks
 from .html_options import HtmlOptions
 from .html_writer import HtmlWriter
 from .policy import DEFAULT_POLICY, Policy
@@ -17,12 +18,13 @@ def to_html(
     unsafe: bool = False,
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
+    hooks: Hooks = NO_HOOKS,
 ) -> str:
     """The HTML of a text, or of an iterable of `str` or UTF-8 `bytes` chunks.
 
     Raw HTML shows as text, and `policy` decides on links and images. `unsafe=True` lifts both.
     """
-    options = HtmlOptions(dialect, unsafe, policy, reasoning)
+    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks)
     writer = HtmlWriter(options)
     for batch in batches(source, options.parser()):
         writer.write(batch)
@@ -36,9 +38,10 @@ def iter_html(
     unsafe: bool = False,
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
+    hooks: Hooks = NO_HOOKS,
 ) -> Iterator[str]:
     """`to_html` in pieces, each as soon as it is final."""
-    options = HtmlOptions(dialect, unsafe, policy, reasoning)
+    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks)
     return write_batches(batches(source, options.parser()), options)
 
 

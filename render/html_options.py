@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..engine.dialects import DEFAULT_DIALECT, find_dialect
 from ..engine.parser import Parser
 from .footnotes import Footnotes
+from .hooks import NO_HOOKS, Hooks
 from .inline_html import InlineHtml
 from .policy import DEFAULT_POLICY, Policy
 
@@ -14,12 +15,13 @@ class HtmlOptions(NamedTuple):
     unsafe: bool = False
     policy: Policy = DEFAULT_POLICY
     reasoning: bool = True
+    hooks: Hooks = NO_HOOKS
 
     def parser(self) -> Parser:
         return Parser(self.dialect, reasoning=self.reasoning, html_blocks=self.unsafe)
 
     def inline_html(self) -> InlineHtml:
-        return InlineHtml(self.unsafe, self.policy, find_dialect(self.dialect).filters_tags)
+        return InlineHtml(self.unsafe, self.policy, find_dialect(self.dialect).filters_tags, self.hooks)
 
     def footnotes(self) -> Footnotes:
         return Footnotes(find_dialect(self.dialect).keeps_uncited_footnotes)

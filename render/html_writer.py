@@ -7,9 +7,9 @@ from ..containers.events import Event
 from ..engine import events as leaves
 from ..engine.events import Alignment, TextEvent
 from . import footnotes, tags
+from .code_html import CodeHtml
 from .dispatch import Handlers
 from .html_options import HtmlOptions
-from .inline_html import escape
 
 
 class _List:
@@ -36,7 +36,9 @@ class HtmlWriter:
 
     def __init__(self, options: HtmlOptions) -> None:
         self._inline = options.inline_html()
-        self._footnotes = options.footnotes()
+        self._hooks = options.hooks
+        self._code: CodeHtml | None = None
+        self.footnotes = options.footnotes()
         self._parts: list[str] = []
         self._taken = 0
         self._open: list[_List | None] = [None]  # for each container, the list that governs it
@@ -62,12 +64,12 @@ class HtmlWriter:
         html = "".join(self._parts[:count])
         del self._parts[:count]
         self._taken += count
-        return self._footnotes.resolve(html)
+        return self.footnotes.resolve(html)
 
     def finish(self) -> str:
         """All the rest, after the last event."""
         self._unresolved.clear()
-        return self.take() + self._footnotes.section()
+        return self.take() + self.footnotes.section()
 
     def _block(self, html: str) -> None:
         """Write what must start a line."""
@@ -144,7 +146,7 @@ class HtmlWriter:
 
     @_on(containers.AlertStart)
     def _alert_start(self, event: containers.AlertStart) -> None:
-        self._enter(f"{tags.alert_tag(event)}\n{tags.alert_title(event)}")
+        self._enter(tags.alert_opening(event))
 
     @_on(containers.AlertEnd)
     def _alert_end(self, event: containers.AlertEnd) -> None:
@@ -152,7 +154,7 @@ class HtmlWriter:
 
     @_on(containers.ReasoningStart)
     def _reasoning_start(self, event: containers.ReasoningStart) -> None:
-        self._enter(f"{tags.REASONING}\n{tags.REASONING_TITLE}")
+        self._enter(tags.REASONING)
 
     @_on(containers.ReasoningEnd)
     def _reasoning_end(self, event: containers.ReasoningEnd) -> None:
@@ -207,7 +209,7 @@ class HtmlWriter:
 
     @_on(leaves.MathBlock)
     def _math_block(self, event: leaves.MathBlock) -> None:
-        self._block(f"{tags.MATH_BLOCK}{escape(event.tex)}</div>\n")
+        self._block(f"{tags.MATH_BLOCK}{self._inline.math(event.tex, True, event.closed)}</div>\n")
 
     @_on(leaves.TableStart)
     def _table_start(self, event: leaves.TableStart) -> None:
@@ -228,15 +230,26 @@ class HtmlWriter:
 
     @_on(leaves.CodeStart)
     def _code_start(self, event: leaves.CodeStart) -> None:
-        self._block("<pre>" + tags.code_tag(event))
+        self._code = CodeHtml(event, self._hooks)
+        self._block("" if self._code.replaceable else "<pre>" + tags.code_tag(event))
 
     @_on(leaves.CodeLine)
     def _code_line(self, event: leaves.CodeLine) -> None:
-        self._parts.append(escape(event.text) + "\n")
+        assert self._code
+        html = self._code.line(event.text)
+        if not self._code.replaceable:
+            self._parts.append(html)
 
     @_on(leaves.CodeEnd)
     def _code_end(self, event: leaves.CodeEnd) -> None:
-        self._parts.append("</code></pre>\n")
+        code, self._code = self._code, None
+        assert code
+        if not code.replaceable:
+            self._parts.append("</code></pre>\n")
+        elif (replacement := code.replacement(event)) is not None:
+            self._parts.append(replacement)
+        else:
+            self._parts.append(f"<pre>{tags.code_tag(code.start)}{''.join(code.html_lines)}</code></pre>\n")
 
     @_on(leaves.HtmlStart)
     def _html_start(self, event: leaves.HtmlStart) -> None:

@@ -17,6 +17,7 @@ from ..inline.nodes import (
     StyleStart,
 )
 from .footnotes import reference_mark
+from .hooks import Hooks
 from .policy import Policy, encode_attribute_url
 
 _FILTERED_TAG = re.compile(
@@ -39,7 +40,8 @@ def escape(text: str) -> str:
 
 
 class InlineHtml:
-    def __init__(self, unsafe: bool, policy: Policy, filters_tags: bool) -> None:
+    def __init__(self, unsafe: bool, policy: Policy, filters_tags: bool, hooks: Hooks) -> None:
+        self._typeset = hooks.math
         self._filters_tags = filters_tags
         self.unsafe = unsafe
         self._policy = policy
@@ -68,7 +70,9 @@ class InlineHtml:
                 if self.unsafe or not link_depth:
                     parts.append("</a>")
             elif type(node) is Math:
-                parts.append(f'<span class="math inline">{escape(node.tex)}</span>')
+                parts.append(
+                    f'<span class="math inline">{self.math(node.tex, node.display, node.closed)}</span>'
+                )
             elif type(node) is FootnoteRef:
                 parts.append(reference_mark(node.label, linked=self.unsafe or not link_depth))
             elif type(node) is Image:
@@ -76,6 +80,9 @@ class InlineHtml:
             elif type(node) is RawHtml:
                 parts.append(self.raw(node.text))
         return "".join(parts)
+
+    def math(self, tex: str, display: bool, closed: bool) -> str:
+        return (closed and self._typeset and self._typeset(tex, display)) or escape(tex)
 
     def raw(self, html: str) -> str:
         if not self.unsafe:

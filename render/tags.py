@@ -8,8 +8,7 @@ from .inline_html import escape
 
 RAW_HTML = '<pre class="raw-html">'
 MATH_BLOCK = '<div class="math block">'
-REASONING = '<details class="reasoning">'
-REASONING_TITLE = "<summary>Reasoning</summary>\n"
+REASONING = '<details class="reasoning">\n<summary>Reasoning</summary>\n'
 REASONING_UNCLOSED = '<p class="unclosed">(unfinished)</p>\n'
 _CHECKBOXES = {
     None: "",
@@ -32,12 +31,9 @@ def code_tag(event: CodeStart) -> str:
     return f'<code class="language-{escape(event.lang)}">' if event.lang else "<code>"
 
 
-def alert_tag(event: AlertStart) -> str:
-    return f'<div class="markdown-alert markdown-alert-{event.kind}">'
-
-
-def alert_title(event: AlertStart) -> str:
-    return f'<p class="markdown-alert-title">{event.kind.title()}</p>\n'
+def alert_opening(event: AlertStart) -> str:
+    title = f'<p class="markdown-alert-title">{event.kind.title()}</p>'
+    return f'<div class="markdown-alert markdown-alert-{event.kind}">\n{title}\n'
 
 
 def cell_tag(alignments: Sequence[Alignment], column: int, header: bool) -> str:

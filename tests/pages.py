@@ -25,7 +25,7 @@ class _Checker(HTMLParser):
         assert TAGS.fullmatch(tag) or tag in VOID_TAGS, tag
         assert tag != "a" or "a" not in self.open
         for name, value in attributes:
-            assert name in ATTRIBUTES or name.startswith("data-footnote"), name
+            assert name in ATTRIBUTES or name.startswith(("data-footnote", "data-label")), name
             if name == "href":
                 assert not re.search(r"[\x00-\x20\\]", value), value
                 scheme = re.match(r"([a-z][a-z0-9+.-]*):", value.lower())

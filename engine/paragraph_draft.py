@@ -1,0 +1,46 @@
+"""The open paragraph in a preview. It follows the paragraph over its lines, reading each character once."""
+
+import re
+from collections.abc import Sequence
+
+from ..containers.events import Event
+from .document import Document
+from .drafts import Draft
+from .events import Paragraph
+
+#: A line that is, or may become, a link reference definition.
+_DEFINITION = re.compile(r"\[[^\[\]]{1,200}\]:[ \t]*(?:\S+[ \t]*(?:[ \t][\"'(].*)?)?\Z")
+
+
+class ParagraphDraft(Draft):
+    """`start` is the paragraph's offset. `lines_read` counts its complete lines that were taken in."""
+
+    def __init__(self, line: int, start: int, document: Document) -> None:
+        self.line, self.start = line, start
+        self.lines_read = 0
+        self._text = document.growing_text()
+        self._empty = True
+        self._read_of_line = 0
+
+    def hides(self, text: str) -> bool:
+        return self._empty and text.startswith("[") and _DEFINITION.match(text) is not None
+
+    def read_lines(self, lines: Sequence[str], count: int) -> None:
+        for text in lines[self.lines_read : count]:
+            if not self.hides(text):
+                self.extend(text[self._read_of_line :] + "\n")
+            self._read_of_line = 0
+        self.lines_read = max(count, self.lines_read)
+
+    def read_partial(self, text: str) -> None:
+        self.extend(text[self._read_of_line :])
+
+    def extend(self, text: str) -> None:
+        self._text.extend(text)
+        self._read_of_line += len(text)
+        self._empty = False
+
+    def events(self, end: int) -> Sequence[Event]:
+        inlines = self._text.inlines()
+        self.extensible = self._text.extensible
+        return [Paragraph(self.line, self.start, end, inlines)] if inlines.tail or inlines.settled else ()

@@ -1,0 +1,191 @@
+"""A provisional view of the open leaf and the partial line. It reads the machine and changes nothing in it.
+
+The partial line is classified by the machine's own `classify`, until its kind is clear. From then on
+new text only extends a `Draft`.
+"""
+
+from collections.abc import Sequence
+
+from ..containers.cursor import Cursor
+from ..containers.events import Event
+from .drafts import Draft, RowDraft
+from .events import Preview, TableStart
+from .leaf import Leaf, LinePlan
+from .lines import Lines
+from .machine import Machine
+from .paragraph import ParagraphLeaf
+from .paragraph_draft import ParagraphDraft
+
+_NOT_PLAIN = frozenset("*_`\\&<[]()~$!|@/\n")
+#: A preview that reads more than this is made again only when the text has grown by an eighth of it.
+_CHEAP = 1024
+
+
+class Previewer:
+    __slots__ = (
+        "_before",
+        "_dialect",
+        "_draft",
+        "_extensible_at",
+        "_last",
+        "_line_offset",
+        "_lines",
+        "_machine",
+        "_paragraph",
+        "_pieces_read",
+        "_pieces_shown",
+        "_reuse",
+    )
+
+    def __init__(self, machine: Machine, lines: Lines) -> None:
+        self._machine, self._lines, self._dialect = machine, lines, machine.dialect
+        self._paragraph: ParagraphDraft | None = None
+        self._draft: Draft | None = None
+        self._before: list[Event] = []  # what shows ahead of the draft
+        self._line_offset = self._extensible_at = -1
+        self._pieces_read = self._pieces_shown = 0
+        self._last = Preview(1, 0, 0, (), None)
+        self._reuse = (0, 0)  # while this many events are committed, up to this offset
+
+    @property
+    def extensible(self) -> bool:
+        """Whether `appended` may answer for the next chunk."""
+        return self._extensible_at >= 0
+
+    def appended(self) -> str | None:
+        """The last chunk's text, if all that it did to the preview was to lengthen its last text.
+
+        A renderer that asks after every chunk can then skip `preview`, as it can for most chunks.
+        """
+        lines = self._lines
+        if lines.offset == self._extensible_at and len(lines.pieces) == self._pieces_shown + 1:
+            text = lines.pieces[-1]
+            if _NOT_PLAIN.isdisjoint(text) or self._last.code_partial is not None:
+                self._pieces_shown += 1
+                return text
+        self._extensible_at = -1
+        return None
+
+    def preview(self) -> Preview:
+        """Returns the very same object while a costly preview is not yet worth making again."""
+        lines, machine = self._lines, self._machine
+        end = lines.offset + lines.length
+        if end < self._reuse[1] and machine.committed == self._reuse[0]:
+            return self._last
+        if machine.hidden_from is not None:
+            return Preview(machine.line + 1, lines.offset, end, (), None)
+
+        draft = self._draft
+        if draft is not None and draft.lasting and lines.offset == self._line_offset:
+            draft.extend("".join(lines.pieces[self._pieces_read :]))
+            cost = 0
+        else:
+            draft = self._draft = self._classify()
+            self._line_offset = lines.offset
+            cost = (
+                0
+                if draft and draft.lasting
+                else lines.length + (machine.leaf.held_size if machine.leaf else 0)
+            )
+        self._pieces_read = self._pieces_shown = len(lines.pieces)
+
+        if draft is None:
+            self._last = Preview(machine.line + 1, lines.offset, end, tuple(self._before), None)
+        else:
+            events = (*self._before, *draft.events(end))
+            self._last = Preview(machine.line + 1, lines.offset, end, events, draft.code_partial)
+            cost += draft.cost
+        cheap = cost <= _CHEAP
+        self._extensible_at = lines.offset if cheap and draft and draft.extensible else -1
+        self._reuse = (0, 0) if cheap else (machine.committed, end + cost // 8)
+        return self._last
+
+    def _classify(self) -> Draft | None:
+        """Set what shows before the partial line, and return that line's draft unless it is held back."""
+        machine, lines = self._machine, self._lines
+        leaf = machine.leaf
+        if lines.length:
+            cursor = Cursor("".join(lines.pieces), machine.line + 1, lines.offset)
+            plan = machine.classify(cursor)
+            if plan.leaf is not None and not (plan.leaf.takes_text and self._may_start_block(cursor, plan)):
+                if plan.leaf is leaf:
+                    draft = self._continuing_draft(plan.leaf, cursor, plan)
+                else:
+                    draft = self._starting_draft(plan.leaf, cursor, plan)
+                if draft is not None:
+                    return draft
+        self._before = self._open_leaf(leaf, ended=False)
+        return None
+
+    def _may_start_block(self, cursor: Cursor, plan: LinePlan) -> bool:
+        return (
+            not plan.text_only and self._dialect.block_front.fullmatch(cursor.text, cursor.first) is not None
+        )
+
+    def _continuing_draft(self, leaf: Leaf, cursor: Cursor, plan: LinePlan) -> Draft | None:
+        self._before = []
+        if not isinstance(leaf, ParagraphLeaf):
+            return leaf.draft(cursor, plan, self._machine.document)
+        paragraph = self._follow(leaf.line, leaf.starts[0])
+        paragraph.read_lines(leaf.lines, len(leaf.lines))
+        if self._is_header(cursor.char) and not leaf.lines[-1].startswith("|"):
+            self._before += paragraph.events(leaf.end)
+        return self._text_draft(paragraph, cursor, header=not leaf.lines[-1].startswith("|"))
+
+    def _starting_draft(self, leaf: Leaf, cursor: Cursor, plan: LinePlan) -> Draft | None:
+        machine = self._machine
+        draft = None
+        if not isinstance(leaf, ParagraphLeaf):
+            draft = leaf.draft(cursor, plan, machine.document)
+            if draft is None:
+                return None
+        self._before = self._open_leaf(machine.leaf, ended=True)
+        self._before += (
+            frame.end_event(machine.stack.content_end) for frame in reversed(plan.frames[plan.kept :])
+        )
+        self._before += (frame.start_event() for frame in plan.opened)
+        if draft is None:
+            paragraph = ParagraphDraft(cursor.line, cursor.position, machine.document)
+            if draft := self._text_draft(paragraph, cursor, header=True):
+                self._paragraph = paragraph
+        return draft
+
+    def _text_draft(self, paragraph: ParagraphDraft, cursor: Cursor, *, header: bool) -> Draft | None:
+        text = cursor.content()
+        if header and self._is_header(cursor.char):
+            return self._header_draft((cursor.line, cursor.position), text)
+        if paragraph.hides(text):
+            return None
+        paragraph.read_partial(text)
+        return paragraph
+
+    def _open_leaf(self, leaf: Leaf | None, *, ended: bool) -> list[Event]:
+        """What the open leaf holds that is not committed."""
+        if leaf is None:
+            return []
+        if not isinstance(leaf, ParagraphLeaf):
+            ending = leaf.end_event() if ended else None
+            return [*leaf.held_events(), ending] if ending else leaf.held_events()
+        paragraph, lines = self._follow(leaf.line, leaf.starts[0]), leaf.lines
+        header = not ended and self._is_header(lines[-1][0]) and (len(lines) == 1 or lines[-2][0] != "|")
+        paragraph.read_lines(lines, len(lines) - header)
+        events = [*paragraph.events(leaf.end)]
+        if header and paragraph.lines_read < len(lines):
+            place = leaf.line + len(lines) - 1, leaf.starts[-1]
+            events += self._header_draft(place, lines[-1]).events(leaf.end)
+        return events
+
+    def _follow(self, line: int, start: int) -> ParagraphDraft:
+        if self._paragraph is None or self._paragraph.start != start:
+            self._paragraph = ParagraphDraft(line, start, self._machine.document)
+        return self._paragraph
+
+    def _is_header(self, first_character: str) -> bool:
+        return first_character == "|" and self._dialect.split_header is not None
+
+    def _header_draft(self, place: tuple[int, int], text: str) -> Draft:
+        def opening(columns: int) -> Sequence[Event]:
+            return [TableStart(*place, place[1], (None,) * columns)]
+
+        assert self._dialect.split_header
+        return RowDraft(opening, place, text, self._dialect.split_header, self._machine.document)
