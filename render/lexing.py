@@ -4,10 +4,10 @@ A Pygments lexer cannot be paused, and many match a whole comment or string with
 expression. So the lexer is treated as a black box, and each line is lexed between two short texts:
 
 - After it comes a probe, which closes whatever the line may have left open.
-- Before it comes the context: only those earlier lines that opened something still open.
+- Before it comes the context: only those earlier lines that opened something still open, and the last.
 
 The probe's tokens are a fingerprint of the lexer's state. When a line ends with a fingerprint that the
-context has had before, the context is cut back to that point. A comment of 10,000 lines is one line.
+context has had before, the context is cut back to that point. A comment of 10,000 lines is two lines.
 """
 
 import re
@@ -79,6 +79,8 @@ class LineLexer:
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer
         self._contexts: list[_Context] = []
+        # Many rules want a line between opener and closer, so the latest one that changed nothing stays.
+        self._body = ""
 
     def line(self, text: str) -> list[Token]:
         """The tokens of the next complete line, which has no line ending."""
@@ -99,7 +101,7 @@ class LineLexer:
 
     def _context(self, text: str) -> str:
         if self._contexts:
-            return self._contexts[-1].text
+            return self._contexts[-1].text + self._body
         # Most PHP in answers starts in the middle of a file.
         return "<?php\n" if self._lexer.name == "PHP" and not text.lstrip().startswith("<") else ""
 
@@ -112,13 +114,18 @@ class LineLexer:
                 if not text.strip():
                     return tokens
                 contexts.append(_Context(context, self._lex(context, "")[1]))
+        body, self._body = self._body, ""
+        if contexts[-1].fingerprint == fingerprint:
+            self._body = text + "\n"
+            return tokens
         for depth, earlier in enumerate(contexts):
             if earlier.fingerprint == fingerprint:
                 del contexts[depth + 1 :]
                 return tokens
-        while len(contexts) > _MAX_CONTEXT_LINES or len(contexts[-1].text) + len(text) > _MAX_CONTEXT_CHARS:
+        while len(contexts) > _MAX_CONTEXT_LINES or len(contexts[-1].text + body + text) > _MAX_CONTEXT_CHARS:
             contexts.pop()
-        contexts.append(_Context(f"{contexts[-1].text}{text}\n", fingerprint))
+            body = ""
+        contexts.append(_Context(f"{contexts[-1].text}{body}{text}\n", fingerprint))
         return tokens
 
     def _lex(self, context: str, text: str, *, probed: bool = True) -> tuple[list[Token], list[Token]]:
@@ -183,4 +190,4 @@ def _with_open_string(tokens: list[Token]) -> list[Token]:
 
 
 def _without_errors(tokens: list[Token]) -> list[Token]:
-    return [(Text if kind in Error else kind, piece) for kind, piece in tokens]
+    return [(Text if kind is Error else kind, piece) for kind, piece in tokens]

@@ -38,8 +38,8 @@ _MATH_IN_TEXT = re.compile(r"(?<!\\)\$([^$]+)(?<!\\)\$")
 _ESCAPE_OR_MARK = re.compile(r"\\.|[%{}]", re.DOTALL)
 # Letters and digits that are instructions, not content.
 _INSTRUCTION = re.compile(
-    r"\\begin\{array\}\s*\{[lcr| ]*\}|\\(?:begin|end|(?:text)?color|[hm]space)\s*\{[^{}]*\}"
-    r"|\\(?:m?kern|[hm]skip)\s*[-\d.]+\s*[a-z]{2}|\\[a-zA-Z]+|\\.",
+    r"\\begin\{array\}\s*\{[lcr| ]*\}|\\(?:begin|end|(?:text)?color)\s*\{#?\w{1,16}\*?\}"
+    r"|\\(?:m?kern|[hm]skip|[hm]space)[\s{]*[-\d.]+\s*[a-z]{2}|\\[a-zA-Z]+|\\.",
     re.DOTALL,
 )
 
@@ -74,7 +74,7 @@ def _normalize(tex: str) -> str:
     tex = _ESCAPE_OR_MARK.sub(lambda found: r"\%" if found[0] == "%" else found[0], tex)
     tex = _ROW_GAP.sub(r"\\\\", tex)
     tex = _TAG.sub(r"\\qquad\\text{(\1)}", tex)
-    tex = _TEXT.sub(lambda text: _MATH_IN_TEXT.sub(r"}{\1}\\text{", text[0]), tex)
+    tex = _TEXT.sub(_lift_math, tex)
     # Without the space, the library forgets that a single letter is upright.
     tex = tex.replace("\\mathrm{", "\\mathrm {")
     tex = _ENVIRONMENT.sub(_rename_environment, tex)
@@ -83,6 +83,11 @@ def _normalize(tex: str) -> str:
         name = "align*" if "&" in tex else "displaylines"
         return rf"\begin{{{name}}}{{}}{tex}\end{{{name}}}"
     return tex
+
+
+def _lift_math(text: re.Match[str]) -> str:
+    lifted, count = _MATH_IN_TEXT.subn(r"}{\1}\\text{", text[0])
+    return f"{{{lifted}}}" if count else lifted
 
 
 def _rename_environment(found: re.Match[str]) -> str:

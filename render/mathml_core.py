@@ -32,7 +32,7 @@ _ATTRIBUTES = {
         # Colours that show on light and dark pages alike.
         "mathcolor": "red|green|blue|orange|purple|magenta|teal|brown|gray",
         "mathvariant": "normal",
-        "notation": "box|updiagonalstrike|downdiagonalstrike|updiagonalstrike downdiagonalstrike|left|top|left top",
+        "notation": "(?:(?:box|left|top|updiagonalstrike|downdiagonalstrike) ?)+",
         "scriptlevel": "[012]",
     }.items()
 }
