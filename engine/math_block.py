@@ -83,7 +83,7 @@ class MathLeaf(Leaf):
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         text = cursor.content()[2:] if cursor.line == self.line else cursor.content()
         tex = text.partition(self.closer)[0].rstrip("\\$")
-        if not tex.strip():
+        if not tex.strip("-#*` \t"):  # nothing yet, or the start of Markdown
             return None
         draft = Draft(self._provisional([*self.lines, tex], cursor.end))
         draft.lasting, draft.extensible = False, tex == text

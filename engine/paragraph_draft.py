@@ -10,6 +10,7 @@ from .events import Paragraph
 
 #: A line that is, or may become, a link reference definition.
 _DEFINITION = re.compile(r"\[[^\[\]]{1,200}\]:[ \t]*(?:\S+[ \t]*(?:[ \t][\"'(].*)?)?\Z")
+_LABEL = re.compile(r"\[[^\[\]]{0,200}\]?\Z")
 
 
 class ParagraphDraft(Draft):
@@ -24,6 +25,10 @@ class ParagraphDraft(Draft):
 
     def hides(self, text: str) -> bool:
         return self._empty and text.startswith("[") and _DEFINITION.match(text) is not None
+
+    def may_hide(self, text: str) -> bool:
+        """Whether a partial line is a label so far, which a colon would make a definition."""
+        return self._empty and text.startswith("[") and _LABEL.match(text) is not None
 
     def read_lines(self, lines: Sequence[str], count: int) -> None:
         for text in lines[self.lines_read : count]:

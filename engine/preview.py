@@ -146,7 +146,8 @@ class Previewer:
         self._before += (frame.start_event() for frame in plan.opened)
         if draft is None:
             paragraph = ParagraphDraft(cursor.line, cursor.position, machine.document)
-            if draft := self._text_draft(paragraph, cursor, header=True):
+            draft = self._text_draft(paragraph, cursor, header=True)
+            if draft is paragraph:
                 self._paragraph = paragraph
         return draft
 
@@ -156,6 +157,9 @@ class Previewer:
             return self._header_draft((cursor.line, cursor.position), text)
         if paragraph.hides(text):
             return None
+        if paragraph.may_hide(text):
+            paragraph = ParagraphDraft(paragraph.line, paragraph.start, self._machine.document)
+            paragraph.lasting = False
         paragraph.read_partial(text)
         return paragraph
 

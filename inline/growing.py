@@ -90,10 +90,17 @@ class GrowingText:
         tail = self._tail
         parsed = parse_unfinished(self._parser, tail, self._references)
         self.extensible = parsed.extensible and len(tail) < _LONG_ATOM and tail[-1] != "\n"
-        if len(tail) < _SETTLE_AT or parsed.arriving or not (parsed.settled or len(tail) > _WINDOW):
+        if len(tail) < _SETTLE_AT:
+            return parsed.nodes
+        front_length, front_nodes = parsed.front
+        if front_length and not parsed.settled:
+            self._settled += parsed.nodes[:front_nodes]
+            self._tail = tail[front_length:]
+            return parsed.nodes[front_nodes:]
+        if parsed.arriving or not (parsed.settled or len(tail) > _WINDOW):
             return parsed.nodes
         if not self._settle_to_last_word(parsed):
-            if len(tail) <= _WINDOW or len(parsed.held) > _SETTLE_AT:
+            if len(tail) <= _WINDOW * (2 if parsed.held else 1) or len(parsed.held) > _SETTLE_AT:
                 return parsed.nodes
             self._settled += parsed.nodes
             self._tail, self.extensible = parsed.held, False

@@ -15,8 +15,10 @@ from .state import Bracket, Destination, InlineState, Rule, set_node
 MAX_LABEL = 999
 LABEL = re.compile(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
 _SPACE = re.compile(r"[ \t]*\n?[ \t]*")
-_LINK_TEXT = re.compile(r"(?<![a-zA-Z0-9_)\]])\[(?:[^\W\d_]|[*`「『《【]|\d+[^\W\d]|\d+ [^\W\d])")
-_CITATION = re.compile(r"(?<![a-zA-Z_])\[(?:[\d, ]{0,8}|\^[^\s\]]{0,16})\]?")
+_LINK_TEXT = re.compile(
+    r"(?<![a-zA-Z0-9_)\]'])\[(?![a-zA-Z]\d?[,\[\]])(?:[^\W\d_]|[*`「『《【]|\d+[^\W\d]|\d+ [^\W\d])"
+)
+_CITATION = re.compile(r"(?<![a-zA-Z_])\[(?:[\d, ]{0,8}|[a-zA-Z]\d?|\^[^\s\]]{0,16})\]?")
 _DESTINATION_FRONT = re.compile(
     r"\](?:\( ?(?:<[^<>]*>?|[^\s\]]*)(?: +(?:\"[^\"]*\"?|'[^']*'?)? *)?|\[[^\[\]]{0,40})?"
 )

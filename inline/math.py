@@ -18,9 +18,9 @@ _DOLLARS = re.compile(
 )
 _FRONT = re.compile(r"(\\[(\[])((?:[^\\`]|\\[^()\[\]])*)|(?<![a-zA-Z0-9$])(\$\$?)((?:[^\\$`]|\\.)*)")
 _CLEAR_TEX = re.compile(r"[\\^=+]|\b[a-zA-Z]_")
-_PRICE_OR_NAME = re.compile(rf"[^\\]*?(?:[a-zA-Z]{{3}}|[{CJK_LETTERS}]|\*\*|\d\+|\d\.\d\d)")
+_PRICE_OR_NAME = re.compile(rf"\d[^\\^]*\Z|[^\\]*?(?:[a-zA-Z]{{3}}|[{CJK_LETTERS}]|\*\*)")
 #: Too little to tell math from a price or a variable, and short enough to wait.
-_UNDECIDED = re.compile(r"(?![^$]*[a-zA-Z]{3})[a-zA-Z0-9 .,()|'<>/-]{0,16}")
+_UNDECIDED = re.compile(r"(?![^$]*[a-z]{3})[a-zA-Z0-9 .,:_()\[\]|'<>/+=-]{0,20}")
 _TEX_SIGN = re.compile(r"[\\^_={<>+]")
 _WORD = re.compile(rf"(?<!\S)[a-zA-Z]{{2,}}[,.:;]?(?!\S)|[{CJK_LETTERS}]")
 _CANNOT_BE_TEX = re.compile(r'\A[),.;:?@#/]|(?<![\^_\\{])[-/(:,=*]\Z|\*\*|\]\(|"')

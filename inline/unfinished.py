@@ -20,6 +20,8 @@ from .state import Bracket, InlineState, References, set_node
 _UNDECIDED = "*_~\\$"
 _UNDECIDED_ENDING = re.compile(r"(?:&[#a-z]?\w{0,8}|(?<!\S)!)\Z")
 _STYLES = {"*": "em", "**": "strong", "_": "em", "__": "strong", "~~": "del"}
+_STRONG = StyleStart("strong"), StyleEnd("strong")
+_OPEN_BOLD = re.compile(r"([^*]*)(?<![a-zA-Z0-9)/.\\])\*\*(?=[^\W_])(?!kwargs)")
 _NOT_EMPHASIS = re.compile(r"[.,;:)/*]|args\b|kwargs\b|[a-z]+_")
 
 
@@ -28,6 +30,7 @@ class Unfinished(NamedTuple):
 
     `settled`: nothing in the text can pair with later text. `extensible`: plain text that follows
     only adds to the last text in `nodes`. `arriving`: an atom or address has begun and not ended.
+    `front` counts the characters and the nodes at the start that are certainly complete.
     """
 
     nodes: list[Inline]
@@ -36,6 +39,7 @@ class Unfinished(NamedTuple):
     settled: bool
     extensible: bool
     arriving: bool
+    front: tuple[int, int] = (0, 0)
 
 
 def parse_unfinished(parser: InlineParser, source: str, references: References) -> Unfinished:
@@ -50,6 +54,18 @@ def parse_unfinished(parser: InlineParser, source: str, references: References) 
     if done == len(shown):
         return Unfinished(nodes, "", held, True, not held and _ends_in_text(nodes), False)
 
+    front = done, len(nodes)
+    bold = _OPEN_BOLD.match(shown, done)
+    if (
+        bold
+        and (markup := parser.find_markup(shown, done))
+        and markup.start() == bold.end(1)
+        and not parser.find_markup(shown, bold.end())
+    ):
+        # By far the commonest case, and plain without the library.
+        nodes += filter(None, (bold[1], _STRONG[0], shown[bold.end() :], _STRONG[1]))
+        return Unfinished(nodes, "**", held, False, not held, False, front)
+
     state = parser.tokenize(shown, done, references, unfinished=True)
     link_pairs(state)
     openers = _unmatched_openers(state)
@@ -57,7 +73,7 @@ def parse_unfinished(parser: InlineParser, source: str, references: References) 
     nodes += parser.to_nodes(state)
     settled = not (openers or state.brackets or state.arriving)
     extensible = not (held or state.withheld) and (state.arriving or _ends_in_text(nodes, len(markers)))
-    return Unfinished(nodes, "".join(markers), held, settled, extensible, state.arriving)
+    return Unfinished(nodes, "".join(markers), held, settled, extensible, state.arriving, front)
 
 
 def _ends_in_text(nodes: list[Inline], open_styles: int = 0) -> bool:
@@ -121,7 +137,7 @@ def _looks_meant(tokens: list[Token], first: int, last: int, marker: str) -> boo
     """Not the star of `*.pyc`, `12*40` or `2**8`, nor the underscore of `_private_name`."""
     before = tokens[first - 1].content[-1:] if first else ""
     after = tokens[last + 1] if last + 1 < len(tokens) else None
-    if before.isascii() and (before.isalnum() or before == ")"):
+    if before.isascii() and (before.isalnum() or before in (")", "/", ".", "\\")):
         return False
     if after is None or after.type != "text" or after.content == marker[0]:
         return True

@@ -36,7 +36,8 @@ class HtmlStream:
         "_parser",
         "_preview",
         "_previewer",
-        "_room", "_segment",
+        "_room",
+        "_segment",
         "_seq",
     )
 

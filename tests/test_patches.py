@@ -1,0 +1,143 @@
+"""Patches replay to the final HTML, stay safe on the way, and stay small."""
+
+import json
+import random
+
+import pytest
+from documents import ALL_DOCUMENTS, generated, random_cuts
+from hypothesis import given
+from hypothesis import strategies as st
+from pages import assert_safe_and_balanced
+from shared_data import corpus, cut
+
+import rillmark
+from rillmark import Hooks, HtmlStream, HtmlView, PatchError
+from rillmark.engine.dialects import DIALECTS
+
+dialects = st.sampled_from(sorted(DIALECTS))
+
+
+def replay(frames):
+    view = HtmlView()
+    for frame in frames:
+        view.apply(json.loads(json.dumps(frame)))
+    return view
+
+
+@given(generated(*ALL_DOCUMENTS), dialects, st.booleans(), st.integers())
+def test_replayed_patches_equal_the_final_html(text, dialect, unsafe, seed):
+    chunks = random_cuts(text.encode() if seed % 2 else text, random.Random(seed))
+    view = replay(rillmark.patches(chunks, dialect=dialect, unsafe=unsafe))
+    assert view.ended
+    assert view.html() == rillmark.to_html(text, dialect=dialect, unsafe=unsafe)
+
+
+@given(generated(*ALL_DOCUMENTS), dialects)
+def test_every_frame_is_safe(text, dialect):
+    view = HtmlView()
+    for frame in rillmark.patches(cut(text.replace("/u", "javascript:u"), 2), dialect=dialect):
+        view.apply(frame)
+        assert_safe_and_balanced(view.html())
+
+
+@given(generated(*ALL_DOCUMENTS), st.integers(0, 100))
+def test_a_snapshot_stands_for_the_frames_before_it(text, place):
+    frames = list(rillmark.patches(cut(text, 3)))
+    place %= len(frames)
+    late = replay([replay(frames[:place]).snapshot(), *frames[max(place - 2, 1 if place else 0) :]])
+    assert late.html() == rillmark.to_html(text)
+
+
+def test_real_answers_replay():
+    texts = corpus()[::10]
+    assert [
+        text for text in texts if replay(rillmark.patches(cut(text))).html() != rillmark.to_html(text)
+    ] == []
+
+
+def test_the_format():
+    assert list(rillmark.patches(["- a", "b **c", "d", "**\n\n- e"])) == [
+        {
+            "v": 1,
+            "seq": 1,
+            "ops": [["open", 1, 0, "<ul>\n"], ["open", 2, 1, "<li>"], ["bare", 3, 2], ["html", 4, 3, "a"]],
+        },
+        {"seq": 2, "ops": [["html", 4, 3, "ab <strong>c</strong>"]]},
+        {"seq": 3, "ops": [["text", 4, "d", 1]]},
+        {"seq": 4, "ops": [["open", 5, 1, "<li>"], ["bare", 6, 5], ["html", 7, 6, "e"]]},
+        {"seq": 5, "ops": [["loose", 1], ["end"]]},
+    ]
+
+
+def test_a_gap_or_an_unknown_version_is_an_error():
+    first, _, third = rillmark.patches(["a", "b"])
+    with pytest.raises(PatchError, match="snapshot"):
+        replay([first, third])
+    with pytest.raises(PatchError, match="format 2"):
+        replay([first | {"v": 2}])
+
+
+@pytest.mark.parametrize(
+    ("head", "unit"),
+    [
+        ("", "plain words "),
+        ("", "alpha **bold** `code` [a](/u). "),
+        ("", "日本語の**文章**です。"),
+        ("", "alpha *beta*\n"),
+        ("# ", "a *long* title "),
+        ("```json\n", '{"k": "<&>"}, '),
+        ("|a|b|\n|-|-|\n", "|one|**two**|\n"),
+        ("", "- item\n"),
+    ],
+)
+def test_no_patch_grows_with_the_document(head, unit):
+    stream = HtmlStream()
+    frames = [frame for chunk in cut(head + unit * 600 + "\n\n- loose\n") for frame in stream.feed(chunk)]
+    assert max(len(json.dumps(frame, ensure_ascii=False)) for frame in frames + stream.finish()) < 800
+
+
+class Numbering:
+    count = 0
+
+    def line(self, text):
+        self.count += 1
+        return f"<i>{self.count}</i>"
+
+    def partial(self, text):
+        return "<b>…</b>"
+
+
+HOOKS = Hooks(
+    highlight=lambda lang: Numbering() if lang == "py" else None,
+    math=lambda tex, display: None if tex == "bad" else f"<m>{len(tex)}{display}</m>",
+    fences={"dot": lambda block: f"<svg>{len(block.lines)}</svg>" if block.closed else None},
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("```py\na\nb\n```", '<pre><code class="language-py"><i>1</i>\n<i>2</i>\n</code></pre>\n'),
+        ("- ```dot\n  a\n  ```\n  b", "<ul>\n<li>\n<svg>1</svg>\nb</li>\n</ul>\n"),
+        ("```dot\n<a>", '<pre><code class="language-dot">&lt;a&gt;\n</code></pre>\n'),
+        ("$$ab$$", '<div class="math block"><m>2True</m></div>\n'),
+        (
+            "$a$ $bad$",
+            '<p><span class="math inline"><m>1False</m></span> <span class="math inline">bad</span></p>\n',
+        ),
+    ],
+)
+def test_hooks(text, html):
+    assert rillmark.to_html(text, hooks=HOOKS) == html
+    assert replay(rillmark.patches(list(text), hooks=HOOKS)).html() == html
+
+
+def test_a_failing_source_leaves_the_text_so_far():
+    def source():
+        yield "**half"
+        raise TimeoutError
+
+    frames = []
+    with pytest.raises(TimeoutError):
+        frames.extend(rillmark.patches(source()))
+    assert replay(frames).html() == "<p>**half</p>\n"
