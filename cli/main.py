@@ -14,6 +14,7 @@ from .errors import CommandError
 COMMANDS = {
     "html": "write HTML",
     "events": "write events as JSON Lines",
+    "serve": "show the input on a local page as it arrives",
     "conformance": "run a spec's examples under many feeds",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # 128 plus the signal, as shells report it

@@ -1,0 +1,26 @@
+import { View, connect, follow } from "./rillmark.js";
+
+const LABELS = { streaming: "Streaming", reconnecting: "Reconnecting", done: "Done", failed: "Failed" };
+const byId = (id) => document.getElementById(id);
+
+export const view = new View(byId("answer"));
+follow(view);
+connect(view, "events", {
+  onstatus(status, message) {
+    document.body.dataset.status = status;
+    byId("status").textContent = LABELS[status];
+    if (status === "failed") Object.assign(byId("failure"), { textContent: message, hidden: false });
+  },
+});
+
+const showLatest = (entries) => (byId("latest").hidden = entries.at(-1).isIntersecting);
+new IntersectionObserver(showLatest, { rootMargin: "120px" }).observe(byId("end"));
+byId("latest").addEventListener("click", () => byId("end").scrollIntoView());
+
+// A link opens beside the stream, not in place of it.
+view.element.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([href^='#'])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  open(link.href, "_blank", "noreferrer");
+});
