@@ -38,7 +38,7 @@ bench: install-bench
 clean:
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
 	rm -rf build dist *.egg-info .cache .hypothesis .mypy_cache .pytest_cache .ruff_cache
-	find $(PACKAGES) benchmarks tests -name __pycache__ -prune -exec rm -rf {} +
+	find $(PACKAGES) benchmarks examples tests -name __pycache__ -prune -exec rm -rf {} +
 
 # install-EXTRA installs the project with that extra of pyproject.toml; install-runtime, with none.
 # The state is noted twice because several environments may share the one tree of links.

@@ -1,0 +1,41 @@
+"""A live answer in a page. With fastapi installed, run: uvicorn --app-dir examples fastapi_chat:app"""
+
+import json
+import time
+
+from fastapi import FastAPI
+from fastapi.responses import HTMLResponse, StreamingResponse
+from fastapi.staticfiles import StaticFiles
+
+import rillmark
+
+PAGE = """<!doctype html><meta name="color-scheme" content="light dark">
+<link rel="stylesheet" href="/assets/rillmark.css">
+<body style="max-width: 46rem; margin: 2rem auto; font-family: system-ui"><article></article>
+<script type="module">
+  import { View, connect, follow } from "/assets/rillmark.js";
+  const view = new View(document.querySelector("article"));
+  follow(view);
+  connect(view, "/answer");
+</script>"""
+HOOKS = rillmark.Hooks(highlight=rillmark.pygments_highlighter, math=rillmark.mathml)
+
+app = FastAPI()
+app.mount("/assets", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True))
+
+
+def model():  # Put your model's text stream here.
+    for character in "# Circles\n\nThe **area** is $\\pi r^2$:\n\n```python\narea = math.pi * r**2\n```\n":
+        time.sleep(0.01)
+        yield character
+
+
+@app.get("/")
+def page():
+    return HTMLResponse(PAGE)
+
+
+@app.get("/answer")
+def answer():
+    events = (f"data: {json.dumps(frame)}\n\n" for frame in rillmark.patches(model(), hooks=HOOKS))
+    return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
