@@ -15,8 +15,9 @@ from .unfinished import Unfinished, parse_unfinished
 _SETTLE_AT = 32
 #: One this long is settled even so. Its open styles carry over to the new tail.
 _WINDOW = 400
-#: An atom this long cannot be cut, so it is parsed again only when it has grown by an eighth.
-_LONG_ATOM = 2048
+#: A tail this long (one atom, which cannot be cut) or this dense waits until it has grown by a quarter.
+_COSTLY_LENGTH = 2048
+_COSTLY_TOKENS = 40
 
 
 class GrowingInlines(Sequence[Inline]):
@@ -59,7 +60,16 @@ class GrowingInlines(Sequence[Inline]):
 class GrowingText:
     """`extensible` says that plain text added now would only lengthen the last text of `inlines()`."""
 
-    __slots__ = ("_inlines", "_parser", "_pending", "_references", "_settled", "_tail", "extensible")
+    __slots__ = (
+        "_costly",
+        "_inlines",
+        "_parser",
+        "_pending",
+        "_references",
+        "_settled",
+        "_tail",
+        "extensible",
+    )
 
     def __init__(self, parser: InlineParser, references: References) -> None:
         self._parser = parser
@@ -67,14 +77,14 @@ class GrowingText:
         self._settled: list[Inline] = []
         self._tail = self._pending = ""
         self._inlines = GrowingInlines(self._settled, ())
-        self.extensible = False
+        self.extensible = self._costly = False
 
     def extend(self, text: str) -> None:
         self._pending += text
 
     def inlines(self) -> GrowingInlines:
         pending = self._pending
-        if pending and (len(self._tail) < _LONG_ATOM or len(pending) * 8 > len(self._tail)):
+        if pending and (not self._costly or len(pending) * 4 > len(self._tail)):
             self._pending, position = "", 0
             while position < len(pending):
                 step = max(_WINDOW, len(self._tail))
@@ -89,7 +99,8 @@ class GrowingText:
     def _parse_tail(self) -> list[Inline]:
         tail = self._tail
         parsed = parse_unfinished(self._parser, tail, self._references)
-        self.extensible = parsed.extensible and len(tail) < _LONG_ATOM and tail[-1] != "\n"
+        self._costly = len(tail) > _COSTLY_LENGTH or parsed.tokens > _COSTLY_TOKENS
+        self.extensible = parsed.extensible and not self._costly and tail[-1] != "\n"
         if len(tail) < _SETTLE_AT:
             return parsed.nodes
         front_length, front_nodes = parsed.front

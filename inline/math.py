@@ -9,11 +9,11 @@ from .cjk import CJK_LETTERS
 from .nodes import Inline, Math
 from .state import InlineState, Rule
 
-_PARENTHESES = re.compile(r"\\\(((?:[^\\`]|\\[^()])+)\\\)")
-_BRACKETS = re.compile(r"\\\[((?:[^\\`]|\\[^\[\]])+)\\\]")
-_DOUBLE_DOLLARS = re.compile(r"(?<!\$)\$\$((?:[^\\$`]|\\.)+)\$\$(?!\$\S?[^$]*\Z)", re.DOTALL)
+_PARENTHESES = re.compile(r"\\\((?!\\\))([^\\`]*(?:\\[^()][^\\`]*)*)\\\)")
+_BRACKETS = re.compile(r"\\\[(?!\\\])([^\\`]*(?:\\[^\[\]][^\\`]*)*)\\\]")
+_DOUBLE_DOLLARS = re.compile(r"(?<!\$)\$\$([^\\$`]*(?:\\.[^\\$`]*)*)\$\$(?!\$(?!\$))", re.DOTALL)
 _DOLLARS = re.compile(
-    r"(?<![a-zA-Z0-9$])\$((?:[^\\$`\n]|\\.)+)\$"
+    r"(?<![a-zA-Z0-9$])\$([^\\$`\n]*(?:\\.[^\\$`\n]*)*)\$"
     r"(?:(?![a-zA-Z0-9_{$])|(?=(?:th|st|nd|rd|s)\b))"  # a name here makes the closer an opener
 )
 _FRONT = re.compile(r"(\\[(\[])((?:[^\\`]|\\[^()\[\]])*)|(?<![a-zA-Z0-9$])(\$\$?)((?:[^\\$`]|\\.)*)")

@@ -30,7 +30,8 @@ class Unfinished(NamedTuple):
 
     `settled`: nothing in the text can pair with later text. `extensible`: plain text that follows
     only adds to the last text in `nodes`. `arriving`: an atom or address has begun and not ended.
-    `front` counts the characters and the nodes at the start that are certainly complete.
+    `front` counts the characters and the nodes at the start that are certainly complete, and
+    `tokens` what the library had to make for the rest.
     """
 
     nodes: list[Inline]
@@ -40,6 +41,7 @@ class Unfinished(NamedTuple):
     extensible: bool
     arriving: bool
     front: tuple[int, int] = (0, 0)
+    tokens: int = 0
 
 
 def parse_unfinished(parser: InlineParser, source: str, references: References) -> Unfinished:
@@ -73,7 +75,9 @@ def parse_unfinished(parser: InlineParser, source: str, references: References) 
     nodes += parser.to_nodes(state)
     settled = not (openers or state.brackets or state.arriving)
     extensible = not (held or state.withheld) and (state.arriving or _ends_in_text(nodes, len(markers)))
-    return Unfinished(nodes, "".join(markers), held, settled, extensible, state.arriving, front)
+    return Unfinished(
+        nodes, "".join(markers), held, settled, extensible, state.arriving, front, len(state.tokens)
+    )
 
 
 def _ends_in_text(nodes: list[Inline], open_styles: int = 0) -> bool:

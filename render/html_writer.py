@@ -76,7 +76,7 @@ class HtmlWriter:
         if self._line_open:
             if self._bare_end is None:
                 self._parts.append("\n")
-            else:
+            elif not self._parts[self._bare_end - self._taken - 1].endswith("\n"):
                 self._parts[self._bare_end - self._taken] = "\n"
             self._line_open, self._bare_end = False, None
         self._parts.append(html)

@@ -48,6 +48,11 @@ def test_a_snapshot_stands_for_the_frames_before_it(text, place):
     assert late.html() == rillmark.to_html(text)
 
 
+def test_a_tight_item_that_ends_in_a_line_break():
+    html = "<ul>\n<li><br />\n<h1></h1>\n</li>\n</ul>\n"
+    assert replay(rillmark.patches("- <br>\n  #")).html() == rillmark.to_html("- <br>\n  #") == html
+
+
 def test_real_answers_replay():
     texts = corpus()[::10]
     assert [
