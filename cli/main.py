@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..engine.errors import DecodeError, InputError
-from .errors import CommandError
+from ..engine.errors import InputError
+from .errors import CommandError, describe
 
 #: Each is a module of this package with `configure` and `run`, imported only when it is called.
 COMMANDS = {
@@ -34,10 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _BROKEN_PIPE
     except CommandError as error:
         return _fail(str(error), error.status)
-    except DecodeError as error:
-        return _fail(f"{error}. Name the input's encoding with --encoding", 1)
     except InputError as error:
-        return _fail(str(error), 1)
+        return _fail(describe(error), 1)
     except OSError as error:
         _abandon_output()
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)

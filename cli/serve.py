@@ -8,12 +8,12 @@ import time
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from ..engine.errors import DecodeError, InputError
+from ..engine.errors import InputError
 from ..render.highlight import pygments_highlighter
 from ..render.hooks import Hooks
 from ..render.html_stream import patches
 from .broadcast import Broadcast
-from .errors import CommandError
+from .errors import CommandError, describe
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
@@ -85,12 +85,10 @@ def _publish_input(server: "LocalServer", broadcast: Broadcast, args: argparse.N
     try:
         for frame in frames:
             server.call(broadcast.publish, frame)
-    except DecodeError as error:
-        return f"{error}. Name the input's encoding with --encoding"
     except (InputError, OSError) as error:
         if getattr(error, "filename", None):  # It never opened, so there is nothing to show.
             raise
-        return str(error)
+        return describe(error)
     return None
 
 

@@ -7,7 +7,7 @@ new text only extends a `Draft`.
 from collections.abc import Sequence
 
 from ..containers.cursor import Cursor
-from ..containers.events import Event
+from ..containers.events import Event, ListLoose
 from .drafts import Draft, RowDraft
 from .events import Preview, TableStart
 from .leaf import Leaf, LinePlan
@@ -143,6 +143,8 @@ class Previewer:
         self._before += (
             frame.end_event(machine.stack.content_end) for frame in reversed(plan.frames[plan.kept :])
         )
+        if machine.leaf is None and machine.stack.loosened(plan.kept):
+            self._before.append(ListLoose(cursor.line, cursor.offset, cursor.offset))
         self._before += (frame.start_event() for frame in plan.opened)
         if draft is None:
             paragraph = ParagraphDraft(cursor.line, cursor.position, machine.document)

@@ -11,9 +11,9 @@ from .parser import InlineParser
 from .state import References
 from .unfinished import Unfinished, parse_unfinished
 
-#: A tail this long is settled up to its last word, if nothing in it is open.
-_SETTLE_AT = 32
-#: One this long is settled even so. Its open styles carry over to the new tail.
+#: Settling is tried after every so many characters, so what settles does not depend on the chunks.
+_STEP = 48
+#: A tail this long is settled even if something in it is open. Its open styles carry over.
 _WINDOW = 400
 #: A tail this long (one atom, which cannot be cut) or this dense waits until it has grown by a quarter.
 _COSTLY_LENGTH = 2048
@@ -23,7 +23,7 @@ _COSTLY_TOKENS = 40
 class GrowingInlines(Sequence[Inline]):
     """Inline content in a preview: the first `count_settled` of `settled`, then `tail`. Both are balanced.
 
-    Previews of one leaf share `settled`, which only grows. A renderer that remembers the count need
+    Previews of one leaf share `settled`, which only grows, and is the same for every chunking. A renderer that remembers the count need
     not read the front twice.
     """
 
@@ -76,56 +76,62 @@ class GrowingText:
         self._references = references
         self._settled: list[Inline] = []
         self._tail = self._pending = ""
-        self._inlines = GrowingInlines(self._settled, ())
+        self._inlines: GrowingInlines | None = None
         self.extensible = self._costly = False
 
     def extend(self, text: str) -> None:
         self._pending += text
+        if not self._costly:
+            self._inlines = None
 
     def inlines(self) -> GrowingInlines:
-        pending = self._pending
-        if pending and (not self._costly or len(pending) * 4 > len(self._tail)):
-            self._pending, position = "", 0
-            while position < len(pending):
-                step = max(_WINDOW, len(self._tail))
-                self._tail += pending[position : position + step]
-                position += step
-                nodes = self._parse_tail()
-            if nodes and type(last := nodes[-1]) is str and last.endswith("\n"):
-                nodes[-1:] = filter(None, [last[:-1]])  # a line break shows once a line follows it
+        if len(self._pending) >= _STEP:
+            self._advance()
+        if self._inlines is None:
+            source = self._tail if self._costly else self._tail + self._pending
+            parsed = parse_unfinished(self._parser, source, self._references)
+            nodes = parsed.nodes
+            ends_line = source.endswith("\n")
+            if ends_line and nodes and type(last := nodes[-1]) is str:
+                nodes[-1:] = filter(None, [last.removesuffix("\n")])  # it shows once a line follows
+            self.extensible = parsed.extensible and not (
+                ends_line or self._costly or len(source) > 2 * _WINDOW
+            )
             self._inlines = GrowingInlines(self._settled, nodes)
         return self._inlines
 
-    def _parse_tail(self) -> list[Inline]:
+    def _advance(self) -> None:
+        pending, position = self._pending, 0
+        while len(pending) - position >= (step := max(_STEP, len(self._tail) // 4 * self._costly)):
+            self._tail += pending[position : position + step]
+            position += step
+            self._settle()
+            self._inlines = None
+        self._pending = pending[position:]
+
+    def _settle(self) -> None:
         tail = self._tail
         parsed = parse_unfinished(self._parser, tail, self._references)
-        self._costly = len(tail) > _COSTLY_LENGTH or parsed.tokens > _COSTLY_TOKENS
-        self.extensible = parsed.extensible and not self._costly and tail[-1] != "\n"
-        if len(tail) < _SETTLE_AT:
-            return parsed.nodes
         front_length, front_nodes = parsed.front
-        if front_length and not parsed.settled:
+        may_cut = not parsed.arriving and (parsed.settled or len(tail) > _WINDOW)
+        if may_cut and self._settle_to_last_word(parsed):
+            self._costly = False
+            return
+        if 0 < front_length < len(tail):
             self._settled += parsed.nodes[:front_nodes]
             self._tail = tail[front_length:]
-            return parsed.nodes[front_nodes:]
-        if parsed.arriving or not (parsed.settled or len(tail) > _WINDOW):
-            return parsed.nodes
-        if not self._settle_to_last_word(parsed):
-            if len(tail) <= _WINDOW * (2 if parsed.held else 1) or len(parsed.held) > _SETTLE_AT:
-                return parsed.nodes
+        elif may_cut and len(tail) > 2 * _WINDOW and len(parsed.held) < _STEP:
             self._settled += parsed.nodes
-            self._tail, self.extensible = parsed.held, False
-            return []
-        if parsed.markers:
-            return parse_unfinished(self._parser, self._tail, self._references).nodes
-        return [self._tail[: len(self._tail) - len(parsed.held)]]
+            self._tail = parsed.held
+        uncut = len(self._tail) > len(tail) // 2
+        self._costly = uncut and (len(tail) > _COSTLY_LENGTH or parsed.tokens > _COSTLY_TOKENS)
 
     def _settle_to_last_word(self, parsed: Unfinished) -> bool:
         """Cut the last text before its last word, or, in text without spaces, its last character."""
         nodes, index = parsed.nodes, len(parsed.nodes) - 1
         while parsed.markers and index >= 0 and isinstance(nodes[index], StyleEnd | LinkEnd):
             index -= 1
-        if index < 0 or type(text := nodes[index]) is not str or len(parsed.markers) > _SETTLE_AT:
+        if index < 0 or type(text := nodes[index]) is not str or len(parsed.markers) > _STEP:
             return False
         words = text.rstrip()
         cut = max(words.rfind(" "), words.rfind("\n")) + 1

@@ -8,7 +8,7 @@ from .state import InlineState, Rule
 PAIRED_TAGS = ("b", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "strong", "sub", "sup", "u")
 OPENERS = {f"<{name}>": name for name in PAIRED_TAGS}
 _CLOSERS = {f"</{name}>": name for name in PAIRED_TAGS}
-_FRONTS = (*OPENERS, "<br>", "<br/>", "<br />")
+_FRONTS = {tag[:end] for tag in (*OPENERS, "<br/>", "<br />") for end in range(1, len(tag))}
 _OPEN_TAG_AND_TEXT = re.compile(rf"<({'|'.join(PAIRED_TAGS)})>((?! )[^<*`\[]{{0,80}})(?:</?[a-z]*)?")
 _COMPARISON = re.compile(r"(?<=\b\w )<[a-z]\Z")
 _BREAK = re.compile(r"</?br ?/?>\n?", re.IGNORECASE)
@@ -46,10 +46,7 @@ def _unfinished_tag(state: InlineState) -> bool:
         state.end_in(*((StyleStart(name), styled[2], StyleEnd(name)) if styled[2] else ()))
         state.withheld = True
         return True
-    rest = source[at : at + 10]
-    return (
-        any(tag.startswith(rest) for tag in _FRONTS) and not _COMPARISON.match(source, at) and state.end_in()
-    )
+    return source[at : at + 10] in _FRONTS and not _COMPARISON.match(source, at) and state.end_in()
 
 
 TAGS = Rule("<", atom=_line_break, when=r"(?![ \n])", unfinished=_unfinished_tag)

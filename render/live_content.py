@@ -25,16 +25,19 @@ class Content:
         self.closed: list[tuple[int, str]] = []
         self.id = 0
         self.html = ""
-        self._source: Sequence[Inline] | None = None
+        self._source: GrowingInlines | None = None
         self._read = 0
         self._front = ""
 
     def show_growing(
         self, inlines: GrowingInlines, render: Callable[[Sequence[Inline]], str], ops: list[Operation]
     ) -> None:
-        if inlines.settled is not self._source:
+        if inlines is self._source:
+            return
+        previous, self._source = self._source, inlines
+        if previous is None or inlines.settled is not previous.settled:
             self._drop_closed(0, ops)
-            self._source, self._read, self._front = inlines.settled, 0, ""
+            self._read, self._front = 0, ""
         if self._read < inlines.count_settled:
             self._front += render(inlines.settled[self._read : inlines.count_settled])
             self._read = inlines.count_settled

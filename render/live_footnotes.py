@@ -29,7 +29,10 @@ class LiveFootnotes:
         self._depth = 0
 
     def provisional(self, html: str) -> str:
-        return _REFERENCE.sub(self._running_number, html)
+        return _REFERENCE.sub(lambda mark: f'<sup class="footnote-ref">{self.number(mark[1])}</sup>', html)
+
+    def number(self, label: str) -> int:
+        return self._numbers.setdefault(label, len(self._numbers) + 1)
 
     def note_content(self, place: tuple[int, int], content: Content, html: str) -> None:
         """`place` is the leaf's offset and the cell's index."""
@@ -73,7 +76,3 @@ class LiveFootnotes:
         resolve_before(float("inf"))
         ops += (["remove", element] for element in self._placeholders)
         return writer.finish()
-
-    def _running_number(self, reference: re.Match[str]) -> str:
-        number = self._numbers.setdefault(reference[1], len(self._numbers) + 1)
-        return f'<sup class="footnote-ref">{number}</sup>'

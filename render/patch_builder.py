@@ -158,7 +158,8 @@ class PatchBuilder:
 
     @_on(containers.FootnoteStart)
     def _footnote_start(self, event: containers.FootnoteStart) -> None:
-        placeholder = self._enter(f'<div class="footnote" data-label="{escape(event.label)}">\n')
+        number = self._live_footnotes().number(event.label)
+        placeholder = self._enter(f'<div class="footnote" data-label="{number}">\n')
         if self._final:
             self._live_footnotes().note_placeholder(placeholder.id)
 
@@ -169,8 +170,9 @@ class PatchBuilder:
     @_on(containers.ListLoose)
     def _list_loose(self, event: containers.ListLoose) -> None:
         loosened = self._top.list or self._top
-        loosened.tight = False
-        self._tree.ops.append(["loose", loosened.id])
+        if loosened.tight:  # a preview may have said so first
+            loosened.tight = False
+            self._tree.ops.append(["loose", loosened.id])
 
     @_on(containers.ItemStart)
     def _item_start(self, event: containers.ItemStart) -> None:

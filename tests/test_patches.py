@@ -69,8 +69,8 @@ def test_the_format():
         },
         {"seq": 2, "ops": [["html", 4, 3, "ab <strong>c</strong>"]]},
         {"seq": 3, "ops": [["text", 4, "d", 1]]},
-        {"seq": 4, "ops": [["open", 5, 1, "<li>"], ["bare", 6, 5], ["html", 7, 6, "e"]]},
-        {"seq": 5, "ops": [["loose", 1], ["end"]]},
+        {"seq": 4, "ops": [["loose", 1], ["open", 5, 1, "<li>"], ["open", 6, 5, "<p>"], ["html", 7, 6, "e"]]},
+        {"seq": 5, "ops": [["end"]]},
     ]
 
 

@@ -116,6 +116,19 @@ def test_a_preview_is_a_value_that_later_text_leaves_alone():
     assert list(early.events[0].inlines) == ["word " * 200]
 
 
+def test_the_settled_front_is_the_same_for_every_chunking():
+    text = "some **bold words** and *open ones, [a](/u) `x`\n" * 40
+
+    def settled(size):
+        parser = Parser()
+        for chunk in cut(text, size):
+            parser.feed(chunk)
+            inlines = parser.preview().events[0].inlines
+        return inlines.settled
+
+    assert settled(1) == settled(7) == settled(len(text)) != []
+
+
 def test_dropped_reasoning_is_not_previewed():
     assert set(frames_html("<think>- secret\n\nmore</think>", reasoning=False)) == {""}
 
