@@ -23,8 +23,8 @@ _COSTLY_TOKENS = 40
 class GrowingInlines(Sequence[Inline]):
     """Inline content in a preview: the first `count_settled` of `settled`, then `tail`. Both are balanced.
 
-    Previews of one leaf share `settled`, which only grows, and is the same for every chunking. A renderer that remembers the count need
-    not read the front twice.
+    Previews of one leaf share `settled`, which only grows and is the same for every chunking. A renderer
+    that remembers the count need not read the front twice.
     """
 
     __slots__ = ("count_settled", "settled", "tail")
@@ -135,7 +135,9 @@ class GrowingText:
             return False
         words = text.rstrip()
         cut = max(words.rfind(" "), words.rfind("\n")) + 1
-        if (
+        if not words and not parsed.markers:
+            cut = len(text)
+        elif (
             len(words) > 1
             and (not words[-2:].isascii() or len(words) - cut > _WINDOW // 2)
             and words[-1].isalnum()

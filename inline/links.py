@@ -23,6 +23,7 @@ _DESTINATION_FRONT = re.compile(
     r"\](?:\( ?(?:<[^<>]*>?|[^\s\]]*)(?: +(?:\"[^\"]*\"?|'[^']*'?)? *)?|\[[^\[\]]{0,40})?"
 )
 _BARE_DESTINATION = re.compile(r"\(([^\x00-\x20\x7f()<\\&]*)\)")
+SIMPLE_LINK = re.compile(r"(?<!!)\[([^\[\]\\`<$]*)\]" + _BARE_DESTINATION.pattern)
 
 
 def normalize_label(label: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from markdown_it.rules_inline import emphasis, link_pairs, strikethrough
 
 from .library import LIBRARY, spec_flanking
-from .nodes import LINE_BREAK, Inline
+from .links import SIMPLE_LINK
+from .nodes import LINE_BREAK, LINK_END, Inline, LinkStart
 from .state import Atom, Finisher, Flanking, InlineState, References, Rule
 from .tokens import FIXED_NODES, to_nodes
 
@@ -46,8 +47,8 @@ class InlineParser:
     def parse_simple_front(self, source: str, match: re.Match[str] | None, nodes: list[Inline]) -> int:
         """Add the nodes up to the first markup that needs the library, and return how far they reach.
 
-        Most real markup is atoms, hard breaks and one level of `*` or `**`, which is settled as it
-        is read. The front leaves nothing open and, unless it is the whole source, ends in a node.
+        Most real markup is atoms, plain links, hard breaks and one level of `*` or `**`, which is settled
+        as it is read. The front leaves nothing open and, unless it is the whole source, ends in a node.
         """
         done = settled = settled_nodes = open_run = 0
         while match is not None:
@@ -69,6 +70,9 @@ class InlineParser:
                     break
             elif char == "\n" and text.endswith("  "):
                 text, node, end = text.rstrip(" \t"), LINE_BREAK, at + 1
+            elif char == "[" and (link := self._simple_link(source, at)):
+                nodes += filter(None, (text, LinkStart(link[2])))
+                text, node, end = link[1], LINK_END, link.end()
             elif char in self._atoms and (atom := self._atoms[char](source, at)):
                 node, end = atom
             else:
@@ -86,6 +90,10 @@ class InlineParser:
             return len(source)
         del nodes[settled_nodes:]
         return settled
+
+    def _simple_link(self, source: str, position: int) -> re.Match[str] | None:
+        link = SIMPLE_LINK.match(source, position)
+        return None if link is None or self.find_markup(source, *link.span(1)) else link
 
     def tokenize(
         self, source: str, start: int, references: References, *, unfinished: bool = False
