@@ -1,0 +1,127 @@
+"""What TeX's commands look like in Unicode."""
+
+
+def _table(entries: str) -> dict[str, str]:
+    words = entries.split()
+    return {f"\\{name}": text for name, text in zip(words[::2], words[1::2], strict=True)}
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+ORDINARY = _table("""
+    alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ
+    lambda λ mu μ nu ν xi ξ omicron ο pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ
+    varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ
+    Omega Ω infty ∞ partial ∂ nabla ∇ hbar ℏ ell ℓ aleph ℵ Re ℜ Im ℑ wp ℘ emptyset ∅ varnothing ∅ forall ∀
+    exists ∃ nexists ∄ neg ¬ lnot ¬ angle ∠ triangle △ square □ Box □ blacksquare ■ checkmark ✓ top ⊤ bot ⊥
+    dagger † prime ′ degree ° dots … ldots … cdots ⋯ vdots ⋮ ddots ⋱ uparrow ↑ downarrow ↓ backslash \\
+    vert | Vert ‖ | ‖ $ $ % % # # & & _ _ yen ¥ pounds £ euro €
+""")
+OPENING = _table("{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖") | {c: c for c in "(["}
+CLOSING = _table("} } rbrace } rbrack ] rangle ⟩ rfloor ⌋ rceil ⌉ rvert | rVert ‖") | {c: c for c in ")]"}
+OPERATORS = _table("""
+    times × cdot · cdotp · div ÷ pm ± mp ∓ ast ∗ star ⋆ circ ∘ bullet ∙ oplus ⊕ ominus ⊖ otimes ⊗ odot ⊙
+    cup ∪ cap ∩ setminus ∖ land ∧ wedge ∧ lor ∨ vee ∨ bmod mod mod mod
+""") | {c: c for c in "+-−×÷·±"}
+RELATIONS = _table("""
+    leq ≤ le ≤ leqslant ≤ leqq ≦ geq ≥ ge ≥ geqslant ≥ geqq ≧ lt < gt > neq ≠ ne ≠ ll ≪ gg ≫ approx ≈ sim ∼
+    simeq ≃ cong ≅ equiv ≡ propto ∝ coloneqq ≔ triangleq ≜ lesssim ≲ gtrsim ≳ prec ≺ succ ≻ preceq ⪯ succeq ⪰
+    in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ subsetneq ⊊ supset ⊃ supseteq ⊇ mid | nmid ∤ parallel ∥ perp ⊥
+    vdash ⊢ models ⊨ to → rightarrow → longrightarrow → gets ← leftarrow ← longleftarrow ← leftrightarrow ↔
+    longleftrightarrow ↔ Rightarrow ⇒ Longrightarrow ⇒ implies ⇒ Leftarrow ⇐ Longleftarrow ⇐ impliedby ⇐
+    Leftrightarrow ⇔ Longleftrightarrow ⇔ iff ⇔ mapsto ↦ hookrightarrow ↪ rightleftharpoons ⇌ therefore ∴
+    because ∵
+""") | {c: c for c in "=<>"}
+#: What applies to the term after it.
+FUNCTIONS = _table("""
+    sum ∑ prod ∏ coprod ∐ int ∫ iint ∬ iiint ∭ oint ∮ bigcup ⋃ bigcap ⋂ bigoplus ⨁ bigotimes ⨂
+""") | {
+    command: command[1:]
+    for command in _commands("""
+        sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log ln lg lim limsup liminf
+        min max sup inf arg deg det dim gcd hom ker Pr
+    """)
+}
+SPACES = dict.fromkeys([*_commands(", : ; > enspace thinspace space"), "\\ ", "\\\n", "~"], " ") | {
+    r"\quad": "  ",
+    r"\qquad": "    ",
+}
+
+#: Size and placement, which a terminal cannot show.
+LAYOUT = _commands("""
+    ! displaystyle textstyle scriptstyle limits nolimits nonumber notag hline bf rm it tiny small normalsize
+    large Large LARGE huge Huge
+""")
+LAYOUT_WITH_ARGUMENT = _commands("color textcolor phantom hphantom vphantom hspace vspace")
+DELIMITER_SIZES = _commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr")
+FRACTIONS = _commands("frac dfrac tfrac cfrac")
+BINOMIALS = _commands("binom dbinom tbinom")
+TEXT = _commands("text textrm textbf textit textsf texttt textnormal emph mbox")
+PLAIN_FONTS = _commands("mathrm mathit mathsf mathtt mathnormal")
+#: Each font's name among Unicode's mathematical letters, then among the older letterlike symbols.
+ALPHABETS = {
+    r"\mathbb": ("MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"),
+    r"\mathfrak": ("MATHEMATICAL FRAKTUR", "BLACK-LETTER"),
+    **dict.fromkeys(_commands("mathcal mathscr"), ("MATHEMATICAL SCRIPT", "SCRIPT")),
+    **dict.fromkeys(_commands("mathbf boldsymbol bm"), ("MATHEMATICAL BOLD",)),
+}
+ACCENTS = _table("""
+    hat \u0302 widehat \u0302 tilde \u0303 widetilde \u0303 bar \u0304 dot \u0307 ddot \u0308 check \u030c
+    acute \u0301 grave \u0300 breve \u0306 vec \u20d7 overrightarrow \u20d7
+""")
+#: Marks that run along every character of their argument.
+STROKES = _table("overline \u0305 underline \u0332 cancel \u0336")
+ENCLOSURES = {
+    r"\boxed": ("⟦", "⟧"),
+    r"\ket": ("|", "⟩"),
+    r"\bra": ("⟨", "|"),
+    r"\braket": ("⟨", "⟩"),
+    r"\underbrace": ("(", ")"),
+    r"\overbrace": ("(", ")"),
+    r"\pmod": (" (mod ", ")"),
+    r"\tag": ("    (", ")"),
+}
+ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
+
+SCRIPTS = {
+    "^": dict(
+        zip(
+            "0123456789+-−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVWβγδθφχ⊤",
+            "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡᵀ",
+            strict=True,
+        )
+    ),
+    "_": dict(
+        zip("0123456789+-−=()aehijklmnoprstuvxβγρφχ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ", strict=True)
+    ),
+}
+#: Superscripts that stand high by themselves.
+RAISED = {"∘": "°", "°": "°", "′": "′", "′′": "″", "†": "†"}
+
+#: The environments that are grids, with their brackets.
+MATRICES = {
+    "matrix": ("", ""),
+    "smallmatrix": ("", ""),
+    "array": ("", ""),
+    "pmatrix": ("(", ")"),
+    "bmatrix": ("[", "]"),
+    "Bmatrix": ("{", "}"),
+    "vmatrix": ("|", "|"),
+    "Vmatrix": ("‖", "‖"),
+    "cases": ("{", ""),
+    "dcases": ("{", ""),
+}
+EQUATIONS = frozenset(["align", "aligned", "eqnarray", "equation", "gather", "gathered", "multline", "split"])
+#: A tall bracket's top, side, middle and bottom.
+TALL = {
+    "(": "⎛⎜⎜⎝",
+    ")": "⎞⎟⎟⎠",
+    "[": "⎡⎢⎢⎣",
+    "]": "⎤⎥⎥⎦",
+    "{": "⎧⎪⎨⎩",
+    "}": "⎫⎪⎬⎭",
+    "|": "││││",
+    "‖": "‖‖‖‖",
+}

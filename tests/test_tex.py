@@ -1,0 +1,111 @@
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from rillmark.render.terminal.tex import readable_tex
+
+INLINE = {
+    r"\alpha\times\beta \leq \Delta t": "α × β ≤ Δt",
+    r"x=-b+c": "x = -b + c",
+    r"a \not= b \not\in C": "a ≠ b ∉ C",
+    r"x^{-1}": "x⁻¹",
+    r"x^2 _1": "x₁²",
+    r"x^q_1": "x₁^q",
+    r"x_by": "x_b y",
+    r"e^{i\pi}": "e^(iπ)",
+    r"x^{y^2}": "x^(y²)",
+    r"{x^2}^3": "(x²)³",
+    r"x^(n+1)": "x^(n + 1)",
+    r"T_{\text{last}}": "T_(last)",
+    r"90^\circ": "90°",
+    r"\sum_{k=1}^n \frac1k": "∑ₖ₌₁ⁿ 1/k",
+    r"\frac12": "1/2",
+    r"\frac{a+b}{c}d": "((a + b)/c)d",
+    r"\frac{(a+b)}{c}": "(a + b)/c",
+    r"\frac{(a)+(b)}{(c)(d)}": "((a) + (b))/((c)(d))",
+    r"\frac{a＋b}{c}": "(a ＋ b)/c",
+    r"\frac{-b}{2a}": "-b/(2a)",
+    r"1\frac{1}{2}": "1 1/2",
+    r"1\frac{1}{2}x": "(1 1/2)x",
+    r"2\frac{x}{3}": "2(x/3)",
+    r"a \div \frac{b}{c}": "a ÷ (b/c)",
+    r"\frac{\frac{a}{b}}{\frac{c}{d}}": "(a/b)/(c/d)",
+    r"\frac{a}{b}^2": "(a/b)²",
+    r"\frac{a}{b}!": "(a/b)!",
+    r"\sin\frac{x}{2}": "sin (x/2)",
+    r"\frac{dy}{dx}": "dy/dx",
+    r"\frac{\text{net income}}{\text{sales}}": "(net income)/sales",
+    r"2\sqrt{3}": "2√3",
+    r"\sqrt{2}x": "(√2)x",
+    r"\sqrt{2x}": "√(2x)",
+    r"\sqrt{x^2}": "√(x²)",
+    r"\sqrt[3]{8}": "∛8",
+    r"x\sqrt[n]{y}": "x(ⁿ√y)",
+    r"5\,\text{m/s, a_b-c at 5\% off}": "5 m/s, a_b-c at 5% off",
+    r"\$1{,}000": "$1,000",
+    r"\mathbf{v} \in \mathbb{R}^n": "𝐯 ∈ ℝⁿ",
+    r"\mathrm{H_2O}": "H₂O",
+    r"a\sin x": "a sin x",
+    r"\left( x \right]": "(x]",
+    r"\left. f \right|_0^1": "f|₀¹",
+    r"\hat{x} + \vec{AB} + \overline{a+b}": "x\u0302 + vec(AB) + overline(a + b)",
+    r"\boxed{42}": "⟦42⟧",
+    r"a \equiv 1 \pmod{4}": "a ≡ 1 (mod 4)",
+    r"\binom{n}{k}": "C(n, k)",
+    r"\textcolor{red}{x}": "x",
+    r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}": "[1, 2; 3, 4]",
+    r"\unknown{a_1}{b} + \other x": r"\unknown{a_1}{b} + \other x",
+    r"\begin{odd} x \end{odd}": r"\begin{odd} x \end{odd}",
+    r"x^": "x^",
+    r"a}": "a}",
+    "\\": "\\",
+}
+DISPLAY = {
+    r"\begin{aligned} xy &= 1 \\[2pt] &= 2 \\ \end{aligned}": ["xy = 1", "   = 2"],
+    r"a \\ b": ["a", "b"],
+    "a\n+ b": ["a + b"],
+    r"f = \begin{cases} 10 & \text{if } x \\ 0 & \text{else} \end{cases}": [
+        "f = ⎧ 10  if x",
+        "    ⎩ 0   else",
+    ],
+    r"2 \begin{pmatrix} \text{東} & 1 \\ a & 2 \end{pmatrix}^T x": ["2 ⎛ 東  1 ⎞ᵀ x", "  ⎝ a   2 ⎠"],
+}
+
+
+@pytest.mark.parametrize(("tex", "expected"), INLINE.items())
+def test_inline(tex, expected):
+    assert readable_tex(tex, False) == expected
+
+
+@pytest.mark.parametrize(("tex", "expected"), DISPLAY.items())
+def test_display(tex, expected):
+    assert readable_tex(tex, True).split("\n") == expected
+
+
+def test_every_prefix_shows_something():
+    for tex in [*INLINE, *DISPLAY]:
+        for end in range(1, len(tex) + 1):
+            assert readable_tex(tex[:end], True).strip()
+            assert "\n" not in readable_tex(tex[:end], False)
+
+
+def test_malformed_tex_keeps_its_text():
+    pieces = r"""
+        { } { } ^ _ & \\ [ ] ( ) ' + = \frac \sqrt \text \left \right \not \hat \mathbb \boxed \odd \, \binom
+        \operatorname \begin{cases} \end{cases} \begin{aligned} \begin{pmatrix} 東 京 東 京
+    """
+    choices = [*pieces.split(), " ", "\n"]
+    generator = random.Random(1)
+    for _ in range(3000):
+        tex = "".join(generator.choices(choices, k=generator.randint(1, 12)))
+        for display in (False, True):
+            shown = readable_tex(tex, display)
+            assert Counter(re.findall("[東京]", shown)) == Counter(re.findall("[東京]", tex)), tex
+
+
+@pytest.mark.parametrize("opener", ["{", r"\frac{", r"\sqrt", "x^{", r"\text{", r"\begin{cases}"])
+def test_deep_nesting_stays_as_written(opener):
+    tex = opener * 5000 + " x"
+    assert readable_tex(tex, True) == tex
