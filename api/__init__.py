@@ -65,11 +65,14 @@ from .render.policy import Policy
 if TYPE_CHECKING:
     from .render.highlight import pygments_highlighter
     from .render.mathml import mathml
+    from .render.terminal.stream import TerminalStream, show
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
 _LAZY = {
+    "TerminalStream": "render.terminal.stream",
     "mathml": "render.mathml",
     "pygments_highlighter": "render.highlight",
+    "show": "render.terminal.stream",
 }
 
 if not TYPE_CHECKING:
@@ -132,6 +135,7 @@ __all__ = [
     "TableEnd",
     "TableRow",
     "TableStart",
+    "TerminalStream",
     "ThematicBreak",
     "code_blocks",
     "events",
@@ -140,6 +144,7 @@ __all__ = [
     "patches",
     "plain_text",
     "pygments_highlighter",
+    "show",
     "to_html",
     "to_json",
 ]

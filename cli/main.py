@@ -15,6 +15,7 @@ COMMANDS = {
     "html": "write HTML",
     "events": "write events as JSON Lines",
     "serve": "show the input on a local page as it arrives",
+    "demo": "replay a sample answer in the terminal",
     "conformance": "run a spec's examples under many feeds",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # 128 plus the signal, as shells report it
@@ -43,17 +44,42 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in COMMANDS:
-        overview = argparse.ArgumentParser(prog="rillmark", description="A streaming CommonMark engine.")
-        commands = overview.add_subparsers(required=True, metavar="COMMAND")
-        for name, summary in COMMANDS.items():
-            commands.add_parser(name, help=summary)
-        overview.parse_args(arguments)
-    command = import_module(f".{arguments[0]}", __package__)
-    parser = argparse.ArgumentParser(prog=f"rillmark {arguments[0]}", description=command.__doc__)
+    named = bool(arguments) and arguments[0] in COMMANDS
+    command = import_module(f".{arguments[0] if named else 'show'}", __package__)
+    if named:
+        parser = argparse.ArgumentParser(prog=f"rillmark {arguments[0]}", description=command.__doc__)
+    else:
+        parser = _main_parser(command.__doc__)
     command.configure(parser)
-    status: int = command.run(parser.parse_args(arguments[1:]))
+    if not arguments and sys.stdin is not None and sys.stdin.isatty():
+        parser.print_help()
+        return 0
+    args = parser.parse_args(arguments[named:])
+    if not named and args.file.isalpha() and not os.path.exists(args.file):
+        parser.error(f"{args.file!r} is neither a file nor a command ({', '.join(COMMANDS)})")
+    status: int = command.run(args)
     return status
+
+
+def _main_parser(description: str | None) -> argparse.ArgumentParser:
+    commands = "".join(f"\n  {name:<14}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="rillmark",
+        usage="%(prog)s [options] [FILE]\n       %(prog)s COMMAND ...",
+        description=description,
+        epilog=f"commands, each with its own --help:{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    return parser
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, because that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print("rillmark", import_module("importlib.metadata").version("rillmark"))
+        parser.exit()
 
 
 def _fail(message: str, status: int) -> int:

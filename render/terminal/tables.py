@@ -1,0 +1,125 @@
+"""A table's rows. It is laid out afresh while it waits in the tail, and keeps its widths once it is fixed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+from ...engine.events import Alignment
+from .columns import Need, column_widths
+from .rows import ORNAMENT, Row, wrapped_rows
+from .spans import PLAIN, Pen, Span, painted, text_of
+from .wrapping import room_for
+from .written import Written, unwritten
+
+
+@dataclass(slots=True)
+class Record:
+    """A row of the table. `drawn` caches its rows on the screen, for the widths `drawn_for`."""
+
+    start: int
+    cells: Sequence[Sequence[Span]]
+    drawn_for: object = None
+    drawn: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`waiting` has not been written. `after_tall` says that the last written record took several rows."""
+
+    alignments: Sequence[Alignment]
+    border: Pen
+    header: Record | None = None
+    waiting: tuple[Record, ...] = ()
+    needs: tuple[Need, ...] = ()
+    fixed: bool = False
+    after_tall: bool = False
+
+    def adding(self, record: Record) -> "Table":
+        needs = self.needs
+        if not self.fixed:
+            pairs = zip_longest(needs, map(_need, record.cells), fillvalue=Need())
+            needs = tuple(Need(max(old.line, new.line), max(old.word, new.word)) for old, new in pairs)
+        return replace(self, header=self.header or record, waiting=(*self.waiting, record), needs=needs)
+
+    def draw(self, room: int, written: Written, *, final: bool) -> tuple[list[Row], "Table"]:
+        """The rows of the waiting records, and the table after them."""
+        if not self.needs:
+            return [], self
+        widths = column_widths(self.needs, room, spare=self.fixed)
+        rows: list[Row] = []
+        after_tall = self.after_tall
+        for record in self.waiting:
+            begun = bool(written) and (record.start, 0) in written
+            if begun:
+                record_rows = self._record_rows(self._rest(record, written, final), widths, room)
+            else:
+                if record.drawn_for != (widths, room):
+                    record.drawn_for, record.drawn = (widths, room), self._record_rows(record, widths, room)
+                record_rows = record.drawn
+            tall = len(record_rows) > 1
+            if record is self.header:
+                rows += record_rows
+                if not written.read((record.start, ORNAMENT), final=final):
+                    rows.append(Row(self._rule("─", widths, room), (((record.start, ORNAMENT), "─"),)))
+                after_tall = False
+                continue
+            is_first = self.waiting[0] is self.header and self.waiting[1] is record
+            if (tall or after_tall) and not (begun or is_first):
+                rows.append(Row(self._rule("┄", widths, room)))
+            rows += record_rows or [Row("")] * (not begun)
+            after_tall = tall
+        return rows, replace(self, waiting=(), after_tall=after_tall)
+
+    def _rest(self, record: Record, written: Written, final: bool) -> Record:
+        cells = [
+            unwritten(cell, written.read((record.start, column), final=final))
+            for column, cell in enumerate(self._fitted(record))
+        ]
+        return Record(record.start, cells)
+
+    def _fitted(self, record: Record) -> list[Sequence[Span]]:
+        """A cell for each column. Those that came too late for one of their own join the last."""
+        count = len(self.needs)
+        cells = [*record.cells[:count], *[()] * (count - len(record.cells))]
+        surplus = [span for cell in record.cells[count:] if cell for span in ((" | ", PLAIN), *cell)]
+        return [*cells[:-1], [*cells[-1], *surplus]]
+
+    def _record_rows(self, record: Record, widths: Sequence[int] | None, room: int) -> list[Row]:
+        if widths is None:
+            return self._stacked(record, room)
+        columns = [
+            wrapped_rows(cell, width, (record.start, column))
+            for column, (cell, width) in enumerate(zip(self._fitted(record), widths, strict=True))
+        ]
+        bar = f" {painted('│', self.border)} "
+        rows = []
+        for parts in zip_longest(*columns, fillvalue=Row("", (((record.start, 0), ""),))):
+            texts = [self._aligned(part, column, widths[column]) for column, part in enumerate(parts)]
+            rows.append(Row(bar.join(texts).rstrip(" "), tuple(part.holds[0] for part in parts)))
+        return rows
+
+    def _aligned(self, part: Row, column: int, width: int) -> str:
+        spare = width - cell_len(part.holds[0][1])
+        alignment = self.alignments[column] if column < len(self.alignments) else None
+        left = spare if alignment == "right" else spare // 2 if alignment == "center" else 0
+        return f"{' ' * left}{part.text}{' ' * (spare - left)}"
+
+    def _stacked(self, record: Record, room: int) -> list[Row]:
+        """Cell under cell, each after its column's name."""
+        names = self.header.cells if self.header and self.header.start != record.start else ()
+        rows = []
+        for column, cell in enumerate(self._fitted(record)):
+            if cell and column < len(names) and names[column]:
+                cell = [*names[column], (": ", PLAIN), *cell]
+            rows += wrapped_rows(cell, room, (record.start, column))
+        return rows
+
+    def _rule(self, stroke: str, widths: Sequence[int] | None, room: int) -> str:
+        return painted(f"{stroke}┼{stroke}".join(stroke * width for width in widths or [room]), self.border)
+
+
+def _need(cell: Sequence[Span]) -> Need:
+    text = text_of(cell).rstrip(" ")
+    return Need(max(map(room_for, text.split("\n"))), max(map(room_for, text.split()), default=0))

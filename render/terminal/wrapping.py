@@ -1,0 +1,123 @@
+"""Where text breaks into rows. A break never depends on text beyond the row after it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from rich.cells import cell_len, split_graphemes
+
+from .spans import Range
+
+TAB = 8
+_JOINER, _AS_EMOJI = "\u200d", "\ufe0f"
+_NEVER_FIRST = frozenset("、。，．！？：；）］｝」』】〉》〕ー…・,.!?:;)]}%")
+_NEVER_LAST = frozenset("（［｛「『【〈《〔([{")
+
+
+def _is_skin_tone(character: str) -> bool:
+    return "\U0001f3fb" <= character <= "\U0001f3ff"
+
+
+def _is_flag_letter(character: str) -> bool:
+    return "\U0001f1e6" <= character <= "\U0001f1ff"
+
+
+@lru_cache(8192)
+def _most_cells(character: str) -> int:
+    return 1 if character == _AS_EMOJI else 2 if _is_skin_tone(character) else cell_len(character)
+
+
+def room_for(text: str) -> int:
+    """The most cells that a terminal may use. Some draw the parts of an emoji side by side."""
+    return len(text) if text.isascii() else sum(map(_most_cells, text))
+
+
+def wrap(text: str, width: int) -> list[Range]:
+    """Rows that end at line feeds, at spaces, or beside wide characters. There is at least one."""
+    ranges: list[Range] = []
+    offset = 0
+    for line in text.split("\n"):
+        ranges += [(offset + start, offset + end) for start, end in _wrap_line(line.rstrip(" "), width)]
+        offset += len(line) + 1
+    return ranges
+
+
+def _wrap_line(line: str, width: int) -> Iterator[Range]:
+    cells: Sequence[int] = (
+        range(len(line) + 1) if line.isascii() else list(accumulate(map(_most_cells, line), initial=0))
+    )
+    start = 0
+    while cells[-1] - cells[start] > width:
+        end = _break(line, start, bisect_right(cells, cells[start] + width, start) - 1)
+        yield start, start + len(line[start:end].rstrip(" "))
+        if end == len(line):
+            return
+        start = end
+        while line[start] == " ":
+            start += 1
+    yield start, len(line)
+
+
+def _break(line: str, start: int, limit: int) -> int:
+    space = line.rfind(" ", start, limit + 1)
+    if not line[max(space, start) : limit + 1].isascii():
+        for at in range(limit, max(space, start), -1):
+            left, right = line[at - 1], line[at]
+            beside_wide = _most_cells(left) == 2 or _most_cells(right) == 2
+            unwanted = right in _NEVER_FIRST or left in _NEVER_LAST
+            if beside_wide and not unwanted and not _in_grapheme(line, start, at):
+                return at
+    if space > start and line[start:space].strip(" "):
+        return space
+    candidates = (range(limit, start, -1), range(limit + 1, len(line)))
+    return next(
+        (at for places in candidates for at in places if not _in_grapheme(line, start, at)), len(line)
+    )
+
+
+def _in_grapheme(line: str, start: int, at: int) -> bool:
+    right = line[at]
+    if _is_flag_letter(right):
+        return sum(map(_is_flag_letter, line[start:at])) % 2 == 1 and _is_flag_letter(line[at - 1])
+    joined = line[at - 1] == _JOINER and _most_cells(right) > 0 and not right.isalnum()
+    return joined or right == _AS_EMOJI or _is_skin_tone(right) or not _most_cells(right)
+
+
+def fold(text: str, width: int) -> list[Range]:
+    """Rows as a terminal makes them, at the last column. A tab must not reach it: see `fit_tabs`."""
+    if text.isascii() and "\t" not in text:
+        return [(start, min(start + width, len(text))) for start in range(0, len(text) or 1, width)]
+    ranges: list[Range] = []
+    row_start = column = 0
+    for start, cells in _graphemes(text):
+        if text[start] == "\t":
+            cells = _tab_cells(column, width) or 1
+        if column and column + cells > width:
+            ranges.append((row_start, start))
+            row_start, column = start, 0
+        column += cells
+    return [*ranges, (row_start, len(text))]
+
+
+def fit_tabs(text: str, width: int) -> str:
+    """A tab cannot wrap, so one whose stop is beyond the row becomes a space."""
+    if "\t" not in text:
+        return text
+    characters = list(text)
+    column = 0
+    for start, cells in _graphemes(text):
+        if text[start] == "\t" and not (cells := _tab_cells(column, width)):
+            characters[start], cells = " ", 1
+        column = cells if column + cells > width else column + cells
+    return "".join(characters)
+
+
+def _tab_cells(column: int, width: int) -> int:
+    cells = TAB - column % TAB
+    return cells if column + cells < width else 0
+
+
+def _graphemes(text: str) -> list[tuple[int, int]]:
+    """The start and width of each. Rich would join a tab to the character before it."""
+    return [(start, cells) for start, _, cells in split_graphemes(text.replace("\t", " "))[0]]
