@@ -10,13 +10,11 @@ LIST_SOURCES = find $(PACKAGES) \( -name __pycache__ -o -name '.*' \) -prune -o 
 # Where the links are hard ones, a file that git replaced leaves its old self behind, with one name.
 LIST_STALE_LINKS = find $(LINKS) -name __pycache__ -prune -o -type f -links 1 -print
 
-.PHONY: demo test lint conformance bench clean FORCE
+.PHONY: demo test lint conformance bench bench-terminal clean FORCE
 .NOTPARALLEL:
 
 demo: install-runtime
-	@"$(BIN)/python" -c 'import sys, time; \
-	[(sys.stdout.buffer.write(chunk), sys.stdout.flush(), time.sleep(0.015)) \
-	for chunk in iter(lambda: sys.stdin.buffer.read(6), b"")]' < cli/sample.md | "$(BIN)/rillmark" events
+	@"$(BIN)/rillmark" demo
 
 test: install-test
 	"$(BIN)/python" -m pytest
@@ -34,6 +32,9 @@ conformance: install-test
 # CORPUS is a JSON Lines file with a `text` field, or a folder of .md files.
 bench: install-bench
 	"$(BIN)/python" benchmarks/compare.py $(if $(CORPUS),"$(CORPUS)")
+
+bench-terminal: install-runtime
+	"$(BIN)/python" benchmarks/terminal.py $(if $(CORPUS),"$(CORPUS)")
 
 clean:
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
