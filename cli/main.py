@@ -78,7 +78,12 @@ class _Version(argparse.Action):
     """Looks the version up only when it is asked for, because that is slow."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        print("rillmark", import_module("importlib.metadata").version("rillmark"))
+        from importlib import metadata
+
+        try:
+            print("rillmark", metadata.version("rillmark"))
+        except metadata.PackageNotFoundError:
+            print("rillmark (not installed)")
         parser.exit()
 
 

@@ -26,7 +26,7 @@ class Size(NamedTuple):
 
 
 class Device:
-    """`live` says that rows can be redrawn. `links` are sent as OSC 8, and `links_work` is known to show them."""
+    """`live` says that rows can be redrawn. `links` are sent as OSC 8; `links_work` if they surely show."""
 
     def __init__(
         self, file: IO[str] | None, console: Console | None, width: int | None, color: Color

@@ -42,6 +42,8 @@ def unwritten(spans: Sequence[Span], written: Sequence[str]) -> Sequence[Span]:
         cut -= 1
         while text[cut].isspace():
             cut -= 1
+    if (line_feed := text.find("\n", len(text[:cut].rstrip()), cut)) >= 0:
+        cut = line_feed + 1  # the next line keeps its indent
     return [*((f"{words} ", PLAIN) for words in missed), *after(spans, cut)]
 
 

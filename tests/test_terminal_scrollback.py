@@ -1,0 +1,92 @@
+"""Every row stands once, however the text is cut, however tall a block, and across resizes."""
+
+import random
+import re
+
+import pytest
+from emulator import Terminal
+from shared_data import corpus, cut
+
+WORDS = [f"w{number}x" for number in range(240)]
+
+
+def each(template, per=1):
+    return "".join(template.format(" ".join(WORDS[at : at + per])) for at in range(0, len(WORDS), per))
+
+
+TALL = {
+    "paragraph": each("{} "),
+    "styled": each("**{}** and `code` ", 3),
+    "links": each("[{}](http://a.b/c) ", 3),
+    "lines": each("{}\n"),
+    "unclosed strong": "a **" + each("{} "),
+    "unclosed code": "a `" + each("{} "),
+    "unclosed link": "a [" + each("{} "),
+    "long link": "a [" + each("{} ") + "](http://a.b)",
+    "setext": each("{} ") + "\n===\n",
+    "heading": "# " + each("{} "),
+    "after a definition": "[a]: /b\n" + each("{} "),
+    "item": "intro\n1. > " + each("{} ") + "\n2. end",
+    "list": each("- {}\n", 4),
+    "wide characters": each("日本語の文章。 {} "),
+    "fence": "```py\n" + each("x = '{}'\n", 4) + "```\n",
+    "fence in a quote": "> ```\n" + each("> \t{}\n", 4),
+    "line of code": "```py\n" + each("{}\t") + "\nend\n```",
+    "wide line of code": "```\n" + each("日本 {} ") + "\nend\n```",
+    "nested line of code": "- ```\n  " + each("{}\t") + "\n  end",
+    "nested fences": "```md\n```py\n" + each("{}\n", 4) + "```\n```\n",
+    "table": "|a|b|\n|-|-|\n" + each("|日本|{}|\n", 4),
+    "surplus cells": "|a|\n|-|\n" + "|b|\n" * 12 + each("|c|{}|\n", 4),
+    "cell": "|a|b|\n|-|-|\n|c|" + each("{} ") + "|\n",
+    "math": "$$\n" + each("\\text{{{}}} \\\\\n", 4) + "$$",
+}
+
+
+def words_of(terminal):
+    """Without spaces and margins, because a word may be split over two rows."""
+    return re.findall(r"w\d+x", re.sub(r"[\s│]|^a |^日本", "", "".join(terminal.rows())))
+
+
+@pytest.mark.parametrize("name", TALL)
+def test_a_block_taller_than_the_screen(name):
+    text = TALL[name]
+    whole = Terminal().feed(text).finish()
+    assert words_of(whole) == WORDS
+    for size in (3, 50):
+        assert Terminal().feed(*cut(text.encode(), size)).finish().cells() == whole.cells()
+    assert not re.search(r"\x1b\[\d*[JH]", "".join(whole.writes))
+
+
+@pytest.mark.parametrize("name", ["paragraph", "lines", "item", "list", "fence", "line of code", "table"])
+def test_a_tall_block_shows_all_that_has_arrived(name):
+    text = TALL[name]
+    terminal = Terminal().feed(*cut(text[: text.index("w200x") + 5]))
+    assert words_of(terminal) == WORDS[:201]
+
+
+@pytest.mark.parametrize("name", ["paragraph", "styled", "item", "list", "fence", "line of code", "table"])
+@pytest.mark.parametrize("seed", range(3))
+def test_resizing_loses_and_repeats_nothing(name, seed):
+    choose, terminal = random.Random(seed), Terminal()
+    for chunk in re.findall(r"\S+\s*", TALL[name]):
+        terminal.feed(chunk)
+        if choose.random() < 0.05:
+            terminal.resize(choose.randrange(24, 60))
+    assert words_of(terminal.finish()) == WORDS
+
+
+@pytest.mark.parametrize(("columns", "lines"), [(2, 1), (3, 2), (9, 3)])
+@pytest.mark.parametrize("name", ["item", "line of code", "table"])
+def test_a_tiny_screen(name, columns, lines):
+    text = TALL[name][:300]
+    whole = Terminal(columns, lines).feed(text).finish()
+    assert Terminal(columns, lines).feed(*cut(text)).finish().cells() == whole.cells()
+    assert "w9x" in words_of(whole)
+
+
+def test_real_answers_end_the_same_for_every_chunking():
+    choose = random.Random(1)
+    for text in corpus()[::40]:
+        size = choose.choice([(30, 6), (80, 24)])
+        whole = Terminal(*size).feed(text).finish()
+        assert Terminal(*size).feed(*cut(text, choose.randrange(1, 12))).finish().cells() == whole.cells()
