@@ -7,6 +7,10 @@ from ..render.html import write_batches
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
+#: The output may go to a terminal. A browser reads a reference to a C0 control as that character.
+_CONTROL_CHARACTERS = {code: f"&#{code};" for code in (*range(9), *range(11, 32), 127)}
+_CONTROL_CHARACTERS |= dict.fromkeys(range(128, 160), "\ufffd")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
@@ -17,5 +21,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = html_options(args)._replace(unsafe=args.unsafe)
     for html in write_batches(batches(read_source(args), options.parser()), options):
-        print(html, end="", flush=True)
+        print(html if args.unsafe else html.translate(_CONTROL_CHARACTERS), end="", flush=True)
     return 0

@@ -9,7 +9,7 @@ from .plan import Plan
 from .quote import Quote
 
 _MARKER = re.compile(
-    r">[ \t]{0,4}\[!(note|tip|important|warning|caution)\][ \t]*\Z", re.IGNORECASE | re.ASCII
+    r">[ \t]{0,4}\[!(note|tip|important|warning|caution)\][ \t]*(?![(\[])", re.IGNORECASE | re.ASCII
 )
 
 
@@ -29,5 +29,11 @@ class Alert(Quote):
 
 
 def start_alert(cursor: Cursor, plan: Plan) -> Container | None:
+    marker = _MARKER.fullmatch(cursor.text, cursor.first)
+    return None if marker is None else Alert(cursor, marker)
+
+
+def start_alert_with_text(cursor: Cursor, plan: Plan) -> Container | None:
+    """Models also go on writing on the marker's line."""
     marker = _MARKER.match(cursor.text, cursor.first)
     return None if marker is None else Alert(cursor, marker)

@@ -1,215 +1,239 @@
 """Fences as their writer meant them: with fences inside, without their item's indent, or never closed.
 
 Most lines are certain and leave at once. From a line that is code only if a closer still comes, lines
-are `held`. A closer makes them code. If the text ends first, the fence ended before them: it is marked
-unclosed and they are given back to the machine.
+are held. A closer makes them code. If none comes, the block ended before them, or at the held line that
+could have been its closer, and the rest is given back to the machine.
 """
 
 import re
+from enum import Enum, auto
 
 from ..containers.cursor import CODE_INDENT, Cursor
 from ..containers.events import Event
-from ..containers.lists import Item, List
+from ..containers.lists import Item
 from ..containers.plan import Plan
-from .bare_edit import REPLACE_MARKER, SEARCH_MARKER
 from .document import Document
 from .drafts import Draft
-from .events import CodeLine
+from .events import CodeEnd, CodeLine
 from .fence import FENCE, OPENER, Fence
+from .fence_outdent import ITEM_FRONT, Outdent
+from .fence_quoting import Quoting
 from .leaf import Leaf, LinePlan
 
 #: The most lines that wait for a closer.
-MAX_HELD = 40
+MAX_HELD = 80
 _MARKDOWN = frozenset({"markdown", "md", "mdx", "gfm"})
 _PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext", "plain"})
 _DIFFS = frozenset({"diff", "patch", "udiff"})
 _LABEL = re.compile(r"[ \t]?[a-zA-Z{][^`]*\Z")
-_STRING_MARK = re.compile(r"\"\"\"|'''|<<[-~]? ?['\"]?([A-Z_]{2,20})\b")
-_ITEM_FRONT = re.compile(r"[0-9]{1,9}[.)]?|[-*+•]")
-_ITEM_OR_HEADING = re.compile(r"([0-9]{1,9})[.)] |([-*+•]) |#{2,6} |\*\*\w")
+_SENTENCE = re.compile(
+    r"[ \t]*([A-Z][a-z']*(?:,? [^`=]*[a-z])?[.!?:]|[A-Z][a-z']*,?(?: [a-z']+){2}[^`=]*)[ \t]*\Z"
+)
+
+
+class _Likely(Enum):
+    """What held lines are taken for when there are too many to go on waiting."""
+
+    CODE = auto()
+    TEXT = auto()
 
 
 class ChatFence(Fence):
-    """`_depth` counts open inner fences. `_string_end` ends the open multi-line string or here-document.
+    """`_depth` counts open inner fences. `_fallback` indexes the held line that closes the block if
+    no other does.
 
-    `_margin` is set where the code began left of its item's text, to the indent of its first line.
+    A `_suspect` is a bare fence that may be the closer or an inner opener. The line after it tells:
+    an opener has code right under it.
     """
 
     __slots__ = (
-        "_after_inner_fence",
         "_depth",
+        "_doubt",
+        "_fallback",
         "_gap",
-        "_has_code",
-        "_in_edit",
-        "_item",
-        "_margin",
-        "_outdent_in_doubt",
-        "_string_end",
-        "held",
+        "_held",
+        "_outdent",
+        "_previous",
+        "_quoting",
+        "_suspect",
         "unread",
     )
 
-    def __init__(self, cursor: Cursor, opener: re.Match[str], item: Item | None) -> None:
+    def __init__(self, cursor: Cursor, opener: re.Match[str], in_item: bool) -> None:
         super().__init__(cursor, opener)
-        self._item = item
         self._gap = cursor.gap
+        self._outdent = Outdent(cursor) if in_item else None
+        self._quoting = Quoting()
+        self._previous = cursor
         self._depth = 0
-        self._has_code = self._in_edit = self._outdent_in_doubt = self._after_inner_fence = False
-        self._string_end = ""
-        self._margin: int | None = None
-        self.held: list[tuple[Cursor, CodeLine]] = []
+        self._doubt: _Likely | None = None
+        self._fallback: int | None = None
+        self._suspect = False
+        self._held: list[tuple[Cursor, CodeLine]] = []
         self.unread: list[Cursor] = []
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
+        if self._suspect and not cursor.char:
+            return False
         outdented = plan.kept < len(plan.frames)
-        if outdented and not self._may_outdent(cursor, plan):
+        if outdented and not (self._outdent and self._outdent.allows(cursor, plan, self.lang)):
             return False
         if cursor.char == self.marker[0] and self._is_inner_opener(cursor):
-            return self._holds_fences(cursor) and not (outdented and self._margin is None)
+            left_item = outdented and self._outdent is not None and self._outdent.margin is None
+            return self._holds_fences(cursor) and not left_item
         return True
 
     def add(self, cursor: Cursor, document: Document) -> bool:
-        if cursor.char:
-            if self._item is not None and self._is_outdented(cursor) and not self._is_bare_fence(cursor):
-                self._note_outdent(cursor)
-            self._has_code = True
+        if self._suspect:
+            self._suspect = False
+            self._depth += 1
         if cursor.char == self.marker[0] and cursor.text.startswith(self.marker, cursor.first):
             return self._add_fence_line(cursor, document)
-        if "<<" in cursor.text or ">>" in cursor.text or '"""' in cursor.text or "'''" in cursor.text:
-            self._note_marks(cursor, document)
-        elif self._string_end and cursor.content().rstrip(" ;)") == self._string_end:
-            self._string_end = ""
-        return self._add_code(cursor, document, doubtful=self._outdent_in_doubt)
+        if self._outdent and cursor.char and self._outdent.read(cursor):
+            self._start_doubt(_Likely.TEXT)
+        if self._quoting.read(cursor):
+            self._depth = 0
+            self._release(document)
+        elif (
+            cursor.text.endswith(self.marker)
+            and cursor.text.count(self.marker) == 1
+            and not self._may_quote()
+        ):
+            self._start_doubt(_Likely.TEXT, may_close=True)  # a closer with no line of its own
+        return self._add_code(cursor, document)
 
     def close(self, document: Document) -> None:
-        super().close(document)
-        self.unread = [cursor for cursor, _ in self.held]
-        if self._in_edit and self.unread and self._is_bare_fence(self.unread[0]):
-            del self.unread[0]  # it was the closer after all
+        held, index, closed = self._held, self._fallback, self._suspect
+        if closed:
+            index = len(held) - 1
+        if index is not None:
+            closer, line = held[index]
+            document.events += (line for _, line in held[:index])
+            if not self.is_marker_only(closer):
+                document.events.append(
+                    CodeLine(line.line, line.start, line.end, line.text.rstrip(self.marker[0]))
+                )
+            self.end, held = closer.end, held[index + 1 :]
+        document.events.append(CodeEnd(self.line, self.start, self.end, closed))
+        self.unread = [cursor for cursor, _ in held]
 
     def held_events(self) -> list[Event]:
-        return [line for _, line in self.held]
+        return [line for _, line in self._held[: len(self._held) - self._suspect]]
 
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
-        may_be_item = plan.kept < len(plan.frames) and _ITEM_FRONT.fullmatch(cursor.text, cursor.first)
-        return None if may_be_item else super().draft(cursor, plan, document)
+        if self._suspect or (
+            plan.kept < len(plan.frames) and ITEM_FRONT.fullmatch(cursor.text, cursor.first)
+        ):
+            return None
+        return super().draft(cursor, plan, document)
 
     def code(self, cursor: Cursor) -> str:
-        if self._margin is not None and cursor.char:
-            return cursor.rest(cursor.indent - cursor.gap + self._margin)
-        if self._item is not None and self._is_outdented(cursor):
-            return cursor.rest(cursor.indent - cursor.gap if self._has_code else cursor.gap)
-        return cursor.rest(self.indent)
+        code = self._outdent.code(cursor) if self._outdent else None
+        return cursor.rest(self.indent) if code is None else code
 
     def _add_fence_line(self, cursor: Cursor, document: Document) -> bool:
-        bare = self._is_bare_fence(cursor)
-        if self._in_edit:
-            return self._add_code(cursor, document, doubtful=bare or self._is_inner_opener(cursor))
-        if self._is_inner_opener(cursor):
+        bare = self._is_near_margin(cursor) and self.is_marker_only(cursor)
+        if self._quoting.in_edit or (self.lang in _DIFFS and cursor.gap == self._gap + 1):
+            self._start_doubt(_Likely.CODE, may_close=bare)
+        elif self._is_inner_opener(cursor):
             self._depth += 1
-            return self._add_code(cursor, document, doubtful=self.lang.lower() in _PLAIN_TEXT)
-        if not bare:
-            return self._add_code(cursor, document, doubtful=False)
-        if self._depth:
-            self._depth -= 1
-            stays_open = self._add_code(cursor, document, doubtful=False)
-            self._after_inner_fence = True
-            return stays_open
-        self._release(document)
-        return self.end_with(cursor, document)
+            if self.lang.lower() in _PLAIN_TEXT:
+                self._start_doubt(_Likely.TEXT)
+        elif bare and self._depth:
+            return self._add_inner_closer(cursor, document)
+        elif bare and self._may_open(cursor):
+            self._start_doubt(_Likely.CODE if self.lang.lower() in _MARKDOWN else _Likely.TEXT)
+            self._suspect = True
+            if self._fallback is None:
+                self._fallback = len(self._held)
+        elif bare or self._close_before_sentence(cursor):
+            self._release(document)
+            return self.end_with(cursor, document)
+        return self._add_code(cursor, document)
 
-    def _add_code(self, cursor: Cursor, document: Document, *, doubtful: bool) -> bool:
+    def _add_inner_closer(self, cursor: Cursor, document: Document) -> bool:
+        self._depth -= 1
+        if self._fallback and not self._depth:
+            self._fallback = None  # that line was an opener
+        stays_open = self._add_code(cursor, document)
+        self._start_doubt(_Likely.CODE)
+        return stays_open
+
+    def _close_before_sentence(self, cursor: Cursor) -> bool:
+        """A closer with a sentence on its line. The sentence is given back."""
+        sentence = _SENTENCE.match(cursor.text, cursor.first + len(self.marker))
+        if sentence is None or self._may_quote() or not self._is_near_margin(cursor):
+            return False
+        self.unread = [Cursor(sentence[1], cursor.line, cursor.offset + sentence.start(1))]
+        return True
+
+    def _add_code(self, cursor: Cursor, document: Document) -> bool:
+        self._previous = cursor
         line = CodeLine(cursor.line, cursor.offset, cursor.end, self.code(cursor))
-        if not (doubtful or self.held or self._after_inner_fence):
+        if self._doubt is None:
             self.end = cursor.end
             document.events.append(line)
             return True
-        self.held.append((cursor, line))
-        if len(self.held) < MAX_HELD:
+        self._held.append((cursor, line))
+        if len(self._held) < MAX_HELD or self._suspect:
             return True
-        if self._outdent_in_doubt:
+        if self._doubt is _Likely.TEXT:
             self.close(document)
             return False
         self._release(document)
         return True
 
+    def _start_doubt(self, likely: _Likely, *, may_close: bool = False) -> None:
+        """Hold lines from the next one added."""
+        if may_close and not self._held:
+            self._fallback = 0
+        self._doubt = self._doubt or likely
+
     def _release(self, document: Document) -> None:
-        for cursor, line in self.held:
+        for cursor, line in self._held:
             self.end = cursor.end
             document.events.append(line)
-        self.held.clear()
-        self._after_inner_fence = self._outdent_in_doubt = False
+        self._held.clear()
+        self._doubt = self._fallback = None
 
-    def _is_bare_fence(self, cursor: Cursor) -> bool:
-        """Whether the line closes a fence, this one or an inner one."""
-        if self.lang in _DIFFS and cursor.gap == self._gap + 1:
-            return False  # a context line
-        return self._is_near_margin(cursor) and self.is_marker_only(cursor)
+    def _is_near_margin(self, cursor: Cursor) -> bool:
+        return cursor.indent < CODE_INDENT or bool(self._outdent and self._outdent.applies(cursor))
 
     def _is_inner_opener(self, cursor: Cursor) -> bool:
         """A fence as long as ours with a language. A longer or shorter one is plain content."""
+        label_start = cursor.first + len(self.marker)
         return (
             self._is_near_margin(cursor)
-            and self.lang not in _DIFFS
+            and not (self.lang in _DIFFS and cursor.gap == self._gap + 1)
             and cursor.text.startswith(self.marker, cursor.first)
-            and _LABEL.match(cursor.text, cursor.first + len(self.marker)) is not None
+            and _LABEL.match(cursor.text, label_start) is not None
+            and _SENTENCE.match(cursor.text, label_start) is None
         )
 
-    def _is_near_margin(self, cursor: Cursor) -> bool:
-        return cursor.indent < CODE_INDENT or self._is_outdented(cursor)
+    def _may_open(self, cursor: Cursor) -> bool:
+        """Whether a bare fence stands where an opener would."""
+        previous = self._previous
+        introduced = previous.line > self.line and previous.text.rstrip().endswith((":", "："))
+        if self._doubt and (introduced or not previous.char):
+            return True
+        is_markdown = self.lang.lower() in _MARKDOWN
+        return bool(self._quoting.string_end) or (is_markdown and (introduced or cursor.gap > self._gap))
+
+    def _may_quote(self) -> bool:
+        quoting = self._quoting
+        return bool(quoting.in_edit or quoting.string_end or self._depth or self.lang.lower() in _MARKDOWN)
 
     def _holds_fences(self, cursor: Cursor) -> bool:
         """Whether an opener here is inside this fence. If not, this one's closer was forgotten."""
-        lang = self.lang.lower()
-        quoted = self._in_edit or self._string_end or self._depth or cursor.gap > self._gap
-        return bool(quoted or lang in _MARKDOWN or lang in _PLAIN_TEXT) and not self._outdent_in_doubt
-
-    def _note_marks(self, cursor: Cursor, document: Document) -> None:
-        if SEARCH_MARKER.match(cursor.text, cursor.first):
-            self._in_edit = True
-        elif self._in_edit and REPLACE_MARKER.match(cursor.text, cursor.first):
-            self._in_edit, self._string_end = False, ""
-            self._release(document)
-        for mark in _STRING_MARK.finditer(cursor.text):
-            if not self._string_end:
-                self._string_end = mark[1] or mark[0]
-            elif mark[0] == self._string_end:
-                self._string_end = ""
-
-    def _is_outdented(self, cursor: Cursor) -> bool:
-        return bool(cursor.char) and cursor.gap < self._gap - self.indent
-
-    def _may_outdent(self, cursor: Cursor, plan: Plan) -> bool:
-        """Whether a line left of the item's text can be code. The next item of a list never is."""
-        left = plan.frames[plan.kept :]
-        if self._item is None or not all(type(frame) in (Item, List) for frame in left):
-            return False
-        marker = _ITEM_OR_HEADING.match(cursor.text, cursor.first)
-        item = left[0]
-        if marker is None or not isinstance(item, Item):
-            return True
-        if marker[1] and item.number is not None:
-            return int(marker[1]) not in (item.number + 1, item.number)
-        is_yaml = self.lang in ("yaml", "yml") or self.lang in _DIFFS
-        return marker[2] != item.marker or self._margin is not None or (is_yaml and not self._has_code)
-
-    def _note_outdent(self, cursor: Cursor) -> None:
-        looks_like_markdown = _ITEM_OR_HEADING.match(cursor.text, cursor.first) is not None
-        if not self._has_code:
-            self._margin = cursor.gap
-            looks_like_markdown |= cursor.line > self.line + 1
-        if self._margin is None or looks_like_markdown:
-            self._outdent_in_doubt = True
+        return self._may_quote() or cursor.gap > self._gap or self.lang.lower() in _PLAIN_TEXT
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     opener = OPENER.match(cursor.text, cursor.first)
     if opener is None:
         return None
-    parent = plan.parent
-    if type(parent) is List and plan.kept > 1:
-        parent = plan.frames[plan.kept - 2]  # the fence ends that list
-    return ChatFence(cursor, opener, parent if type(parent) is Item else None)
+    frames = (*plan.frames[: plan.kept], *plan.opened)
+    return ChatFence(cursor, opener, any(type(frame) is Item for frame in frames))
 
 
 CHAT_FENCE = FENCE._replace(start=_start)

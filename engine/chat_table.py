@@ -12,7 +12,11 @@ class ChatTable(Table):
     __slots__ = ()
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
-        """Prose right under a table with outer pipes is not one more row."""
+        """Prose under a table with outer pipes is not one more row. A row may lack its item's indent."""
+        if plan.kept < len(plan.frames):
+            return cursor.char == "|" and not any(
+                frame.marks_every_line for frame in plan.frames[plan.kept :]
+            )
         return ("|" in cursor.text or not self.piped) and super().claims(cursor, plan)
 
     def split(self, row: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..containers import round_bullets
-from ..containers.alert import start_alert
+from ..containers.alert import start_alert, start_alert_with_text
 from ..containers.footnote import start_footnote
 from ..containers.lists import start_bullet_item, start_numbered_item
 from ..containers.quote import start_quote
@@ -14,6 +14,7 @@ from ..containers.tasks import with_tasks
 from ..inline.autolinks import CHAT_AUTOLINKS, GFM_AUTOLINKS, link_emails
 from ..inline.cjk import cjk_flanking
 from ..inline.commonmark import COMMONMARK
+from ..inline.definitions import LOOKS_LIKE_AN_ADDRESS
 from ..inline.footnotes import FOOTNOTE_REFERENCE
 from ..inline.library import spec_flanking
 from ..inline.math import MATH
@@ -29,7 +30,7 @@ from .chat_table import CHAT_TABLE
 from .fence import FENCE
 from .html_block import HTML_BLOCK
 from .leaf import BlockKind, Start
-from .math_block import MATH_BLOCK
+from .math_block import MATH_BLOCK, OPEN_FORMULA
 from .setext_heading import SETEXT_HEADING
 from .table import TABLE
 from .table_cells import split_row, split_row_around_spans
@@ -47,6 +48,8 @@ class Dialect:
     finishers: Sequence[Finisher] = ()
     flanking: Flanking = spec_flanking
     reasoning_tags: bool = False
+    #: If set, what a link definition's destination must match to be more than text.
+    addresses: re.Pattern[str] | None = None
     #: For the preview, in a dialect with tables.
     split_header: Callable[[str], list[str]] | None = None
     #: For HTML renderers: disarm `<script>` and its like even in raw HTML; show footnotes never cited.
@@ -105,6 +108,8 @@ DIALECTS = {
     ),
     "chat": Dialect(
         blocks=(
+            OPEN_FORMULA,
+            BlockKind(">", start_alert_with_text),
             *_GFM_BLOCKS,
             BlockKind(
                 round_bullets.TRIGGERS, with_tasks(round_bullets.start_round_bullet_item), round_bullets.FRONT
@@ -125,6 +130,7 @@ DIALECTS = {
         finishers=(flatten_strong, link_emails, pair_tags),
         flanking=cjk_flanking,
         reasoning_tags=True,
+        addresses=LOOKS_LIKE_AN_ADDRESS,
         split_header=split_row_around_spans,
         filters_tags=True,
         keeps_uncited_footnotes=True,

@@ -119,7 +119,7 @@ class Machine:
         leaf = plan.previous
         if type(leaf) is ParagraphLeaf or (leaf and leaf.takes_text and leaf.claims(cursor, plan)):
             return leaf
-        return ParagraphLeaf(cursor.line)
+        return ParagraphLeaf(cursor.line, self.dialect.addresses)
 
     def _apply(self, plan: LinePlan, cursor: Cursor) -> None:
         stack, document, leaf, previous = self.stack, self.document, plan.leaf, self.leaf

@@ -1,4 +1,4 @@
-r"""Display math: `$$` or `\[` at the start of a line.
+r"""Display math: `$$`, `\[` or an environment such as `\begin{align}` at the start of a line.
 
 Models forget the closer, so the block also ends at the first line that reads as Markdown.
 """
@@ -8,31 +8,28 @@ import re
 from ..containers.cursor import Cursor
 from ..containers.events import Event
 from ..containers.plan import Plan
-from ..inline.cjk import CJK_LETTERS
-from ..inline.math import is_escaped_bracket, reads_as_prose
+from ..inline.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
 from .document import Document
 from .drafts import Draft
 from .events import MathBlock
 from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 
+_OPENER = re.compile(r"\$\$|\\\[|(?=\\begin(\{(?:align|equation|gather|multline)\*?\}))")
 _CLOSERS = {"$$": "$$", "\\[": "\\]"}
-_MARKDOWN_LINE = re.compile(
-    r"#{1,6} |```|~~~|---+\s*\Z|\\\[|\*\*\w|\d+\. +(?:\*\*|[^\W\d]{3})|.* \*\*\w.*\*\*"
-)
-_TEX_ARGUMENT_OR_COMMAND = re.compile(r"\{[^{}]*\}|\\[a-zA-Z]+")
-_PROSE = re.compile(rf"\A(?:[-*+>|]|\d+[.)]) |[a-zA-Z]{{3}}|[{CJK_LETTERS}`]|\\\(")
+_MARKDOWN_LINE = re.compile(r"#{1,6} |```|~~~|---+\s*\Z|\\\[|\d+\. +[^\W\d]{3}")
+_ITEM_OR_ROW = re.compile(r"(?:[-*+>|]|\d+[.)]) ")
 #: How far back a paragraph is searched for an opener that stood in the middle of a line.
 _LOOK_BACK = 20
 
 
 class MathLeaf(Leaf):
-    __slots__ = ("_after_blank", "_end", "closer", "line", "lines", "start")
+    __slots__ = ("_after_blank", "_end", "_opener", "closer", "line", "lines", "start")
     verbatim = True
 
-    def __init__(self, cursor: Cursor, closer: str) -> None:
+    def __init__(self, cursor: Cursor, opener: str, closer: str) -> None:
         self.line, self.start, self._end = cursor.line, cursor.position, cursor.end
-        self.closer = closer
+        self._opener, self.closer = opener, closer  # an environment has no opener apart from its TeX
         self.lines: list[str] = []
         self._after_blank = False
 
@@ -43,14 +40,12 @@ class MathLeaf(Leaf):
             return inside
         if text.startswith(self.closer):
             return not self._after_blank or text.rstrip() == self.closer
-        if _MARKDOWN_LINE.match(text[:200]):
+        if _is_markdown(text.partition(self.closer)[0]):
             return False
-        if inside and not self._after_blank:
-            return True
-        return _PROSE.search(_TEX_ARGUMENT_OR_COMMAND.sub("", text)) is None
+        return (inside and not self._after_blank) or not (_ITEM_OR_ROW.match(text) or reads_as_prose(text))
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        cursor.skip(2)
+        cursor.skip(len(self._opener))
         return not cursor.char or self.add(cursor, document)
 
     def add(self, cursor: Cursor, document: Document) -> bool:
@@ -58,20 +53,21 @@ class MathLeaf(Leaf):
         if self._after_blank:
             return True
         tex, closer, _ = cursor.content().partition(self.closer)
-        self.lines.append(tex)
+        self.lines.append(tex if self._opener else tex + closer)
         self._end = cursor.position + len(tex) + len(closer)
         if not closer:
             return True
         self._emit(document, closed=True)
         cursor.skip(len(tex) + len(closer))
         if cursor.char:
-            remainder = ParagraphLeaf(cursor.line)
-            remainder.add(cursor, document)
-            remainder.close(document)
+            _commit_text(cursor, document)
         return False
 
     def close(self, document: Document) -> None:
-        self._emit(document, closed=False)
+        if self.lines:
+            self._emit(document, closed=False)
+        else:
+            _commit_text(Cursor(self._opener, self.line, self.start), document)  # a price tier, say
 
     def held_events(self) -> list[Event]:
         return self._provisional(self.lines, self._end)
@@ -81,9 +77,9 @@ class MathLeaf(Leaf):
         return self._end - self.start
 
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
-        text = cursor.content()[2:] if cursor.line == self.line else cursor.content()
+        text = cursor.content()[len(self._opener) :] if cursor.line == self.line else cursor.content()
         tex = text.partition(self.closer)[0].rstrip("\\$")
-        if not tex.strip("-#*` \t"):  # nothing yet, or the start of Markdown
+        if not tex.strip("-#*` \t") or (not self.lines and tex.isdigit()):  # nothing yet, Markdown or `\[1\]`
             return None
         draft = Draft(self._provisional([*self.lines, tex], cursor.end))
         draft.lasting, draft.extensible = False, tex == text
@@ -99,26 +95,47 @@ class MathLeaf(Leaf):
         )
 
 
+def _commit_text(cursor: Cursor, document: Document) -> None:
+    paragraph = ParagraphLeaf(cursor.line)
+    paragraph.add(cursor, document)
+    paragraph.close(document)
+
+
+def _is_markdown(line: str) -> bool:
+    return _MARKDOWN_LINE.match(line) is not None or is_sentence(line)
+
+
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
-    opener = cursor.text[cursor.first : cursor.first + 2]
-    if opener not in _CLOSERS:
+    opener = _OPENER.match(cursor.text, cursor.first)
+    if opener is None:
         return None
-    tex, closer, after = cursor.text[cursor.first + 2 :].partition(_CLOSERS[opener])
+    expected = _CLOSERS.get(opener[0]) or f"\\end{opener[1]}"
+    tex, closer, after = cursor.text[opener.end() :].partition(expected)
     if after.strip() or tex.startswith("$") or (closer and not tex.strip()):
         return None
-    if not closer and reads_as_prose(tex):
+    if not closer and (reads_as_prose(tex) or is_sentence(tex)):
         return None
-    if closer == "\\]" and is_escaped_bracket(tex):
+    if closer == "\\]" and is_escaped_bracket(tex, own_line=True):
         return None
+    return MathLeaf(cursor, opener[0], expected)
+
+
+def _continue_formula(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    """Inside a formula that opened in mid-line, `- b`, `=` and the closer start no block."""
     paragraph = plan.previous
-    if opener == "$$" and not closer and isinstance(paragraph, ParagraphLeaf) and _awaits_closer(paragraph):
+    if not (plan.interrupts and isinstance(paragraph, ParagraphLeaf)):
         return None
-    return MathLeaf(cursor, _CLOSERS[opener])
+    source = "\n".join(paragraph.lines[-_LOOK_BACK:])
+    if source.count("$$") % 2:
+        opener = source.rindex("$$")
+    elif (opener := source.rfind("\\[")) <= source.rfind("\\]"):
+        return None
+    so_far = source[opener + 2 :]
+    if so_far.startswith("$") or "`" in so_far or reads_as_prose(so_far) or is_sentence(so_far):
+        return None
+    text = cursor.content().partition("$$")[0]
+    return None if _is_markdown(text) or reads_as_prose(text) or not (text or so_far.strip()) else paragraph
 
 
-def _awaits_closer(paragraph: ParagraphLeaf) -> bool:
-    *before, last = "\n".join(paragraph.lines[-_LOOK_BACK:]).split("$$")
-    return len(before) % 2 == 1 and bool(last.strip()) and not reads_as_prose(last)
-
-
-MATH_BLOCK = BlockKind("$\\", _start, front=r"[$\\]")
+OPEN_FORMULA = BlockKind("-+*=>$\\", _continue_formula)
+MATH_BLOCK = BlockKind("$\\", _start, front=r"\$|\\(?:b[egin]{0,4}(?:\{[a-z*]*)?)?|\\\[[\d, ]{1,8}\\?\]?")

@@ -1,5 +1,7 @@
 """Paragraphs (spec 4.8), and the link reference definitions at their front (4.7)."""
 
+import re
+
 from ..containers.cursor import Cursor
 from ..inline.definitions import leading_definitions
 from .document import Document
@@ -10,10 +12,11 @@ from .leaf import Leaf
 class ParagraphLeaf(Leaf):
     """`lines` have no leading whitespace. `starts` are their offsets."""
 
-    __slots__ = ("line", "lines", "starts")
+    __slots__ = ("_addresses", "line", "lines", "starts")
     takes_text = True
 
-    def __init__(self, line: int) -> None:
+    def __init__(self, line: int, addresses: re.Pattern[str] | None = None) -> None:
+        self._addresses = addresses
         self.line = line
         self.lines: list[str] = []
         self.starts: list[int] = []
@@ -42,12 +45,12 @@ class ParagraphLeaf(Leaf):
         if self.lines[0][0] != "[":
             return False
         source = "\n".join(self.lines)
-        return any(end == len(source) for _, _, end in leading_definitions(source))
+        return any(end == len(source) for _, _, end in leading_definitions(source, self._addresses))
 
     def take_definitions(self, document: Document) -> None:
         source = "\n".join(self.lines)
         position = taken = 0
-        for label, destination, end in leading_definitions(source):
+        for label, destination, end in leading_definitions(source, self._addresses):
             first = taken
             taken += source.count("\n", position, end - 1) + 1
             position = end

@@ -1,4 +1,4 @@
-"""Finds a leading `<think>` or `<thinking>` section in arriving text, ahead of the line splitter.
+"""Finds leading `<think>` or `<thinking>` sections in arriving text, ahead of the line splitter.
 
 A tag ends the line that it stands in, so the machine and the preview never see one, nor half of one.
 """
@@ -28,10 +28,9 @@ class ReasoningTags:
 
     def feed(self, text: str) -> None:
         text, self.held = self.held + text, ""
-        if self._section is None:
-            text = self._find_opener(text)
-        if self._section is not None:
-            text = self._find_closer(text, self._section)
+        while text and self.active:
+            section = self._section
+            text = self._find_opener(text) if section is None else self._find_closer(text, section)
         if text:
             self._lines.feed(text)
 
@@ -58,13 +57,14 @@ class ReasoningTags:
         if closer := _CLOSER.search(text):
             self._lines.feed(text[: closer.start()])
             section.end = self._cut_line(len(closer[0]))[1]
-            section.closed, self.active = True, False
+            section.closed, self._section = True, None
             self._machine.close_all()
             return text[closer.end() :]
         start = text.rfind("<")
         if start >= 0 and any(tag.startswith(text[start:]) for tag in _CLOSERS):
             text, self.held = text[:start], text[start:]
-        return text
+        self._lines.feed(text)
+        return ""
 
     def _cut_line(self, tag_length: int) -> tuple[int, int]:
         """End the partial line at a tag, keeping its line number for the rest. Return the tag's span."""

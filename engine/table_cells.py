@@ -6,6 +6,7 @@ from ..inline.math import math_at
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _PIPE_OR_SPAN = re.compile(r"\\[^(\[]|`+|[\\$|]")
+_SEPARATOR = re.compile(r" \||\| |`\|`")
 _BACKTICKS = re.compile(r"`+")
 
 
@@ -19,27 +20,31 @@ def split_row_around_spans(row: str, columns: int = 0) -> list[str]:
     plain = split_row(row)
     if "`" not in row and "$" not in row and "\\" not in row:
         return plain
-    parts: list[str] = []
+    cells: list[list[str]] = [[]]
     start = position = 0
     span_ends = _code_span_ends(row)
+    fits = len(plain) == columns  # then two marks in different cells only look like a span
     while match := _PIPE_OR_SPAN.search(row, position):
         at, position = match.span()
-        end = position
         if match[0] == "|":
-            parts.append(row[start:at])
+            cells[-1].append(row[start:at])
+            cells.append([])
             start = position
         elif match[0][0] == "`":
             end = span_ends.get(at, position)
-        elif len(match[0]) == 1 and (math := math_at(row, at)):
-            end = math[1]
-        # Two lone marks in different cells only look like a span.
-        if len(plain) != columns or not _has_padded_pipe(row[at:end]):
-            position = end
-    return _cells([*parts, row[start:]])
-
-
-def _has_padded_pipe(span: str) -> bool:
-    return " |" in span or "| " in span
+            if not (fits and _SEPARATOR.search(row, at, end)):
+                position = end
+        elif (
+            len(match[0]) == 1
+            and (math := math_at(row, at))
+            and not (fits and _PIPE.search(row, at, math[1]))
+        ):
+            position = math[1]
+            if row.count("\\|", at, position) % 2 == 0:  # TeX's norm, not an escaped pipe
+                cells[-1] += (row[start:at], row[at:position].replace("\\|", "\\\\|"))
+                start = position
+    cells[-1].append(row[start:])
+    return _cells(["".join(parts) for parts in cells])
 
 
 def _code_span_ends(row: str) -> dict[int, int]:

@@ -20,7 +20,7 @@ def cjk_flanking(before: str, marker: str, after: str) -> tuple[bool, bool]:
     if marker == "_":
         return can_open, can_close
     if not (_is_cjk(before) or _is_cjk(after)):
-        return can_open, can_close or (before == ":" and after.isalnum())  # `**合計:**10`
+        return can_open, can_close or (before in ":.!?" and after.isalnum())  # `**合計:**10`
     # A run after an opening bracket stays an opener, and one before a closing bracket a closer.
     return (
         can_open or (not after.isspace() and after not in "）」』】》〉、。，"),

@@ -8,13 +8,19 @@ from markdown_it.helpers import parseLinkTitle
 from .links import LABEL, MAX_LABEL, normalize_label, parse_url, skip_space
 from .state import Destination
 
+#: Unlike the `42` of `[Answer]: 42`.
+LOOKS_LIKE_AN_ADDRESS = re.compile(r"\A[#.]?\Z|\A#|/|\w\.[a-zA-Z]{2}|\A[a-zA-Z][\w+.-]+:\S")
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
 
-def leading_definitions(source: str) -> Iterator[tuple[str, Destination, int]]:
+def leading_definitions(
+    source: str, addresses: re.Pattern[str] | None
+) -> Iterator[tuple[str, Destination, int]]:
     """Each definition's normalized label, its destination and the start of the line after it."""
     position = 0
     while definition := _definition(source, position):
+        if addresses and not addresses.search(definition[1].url):
+            return
         yield definition
         position = definition[2]
 

@@ -11,6 +11,7 @@ _CLOSERS = {f"</{name}>": name for name in PAIRED_TAGS}
 _FRONTS = {tag[:end] for tag in (*OPENERS, "<br/>", "<br />") for end in range(1, len(tag))}
 _OPEN_TAG_AND_TEXT = re.compile(rf"<({'|'.join(PAIRED_TAGS)})>((?! )[^<*`\[]{{0,80}})(?:</?[a-z]*)?")
 _COMPARISON = re.compile(r"(?<=\b\w )<[a-z]\Z")
+_QUALIFIED_NAME = re.compile(r"<(?!mailto:|tel:|xmpp:)[a-z][a-z0-9+.-]{1,31}:(?!//)", re.IGNORECASE)
 _BREAK = re.compile(r"</?br ?/?>\n?", re.IGNORECASE)
 
 
@@ -49,4 +50,13 @@ def _unfinished_tag(state: InlineState) -> bool:
     return source[at : at + 10] in _FRONTS and not _COMPARISON.match(source, at) and state.end_in()
 
 
-TAGS = Rule("<", atom=_line_break, when=r"(?![ \n])", unfinished=_unfinished_tag)
+def _qualified_name(state: InlineState, silent: bool) -> bool:
+    """`<std::vector>` and `<user:password>` are not links, and keep their brackets."""
+    if _QUALIFIED_NAME.match(state.src, state.pos) is None:
+        return False
+    state.append_pending("<")
+    state.pos += 1
+    return True
+
+
+TAGS = Rule("<", _qualified_name, _line_break, when=r"(?![ \n])", unfinished=_unfinished_tag)

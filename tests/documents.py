@@ -142,6 +142,13 @@ CHAT_LINES = [
     ],
     *[
         "<<<<<<< SEARCH",
+        "a:",
+        "a```",
+        "``` That is all.",
+        "a $$",
+        "```diff",
+        "\\begin{align}",
+        "</think><think>",
         ">>>>>>> REPLACE",
         "[!NOTE]",
         "a <sub>b</sub><br>",

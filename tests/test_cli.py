@@ -71,3 +71,7 @@ def test_clear_errors(arguments, data, status, message):
     assert result.returncode == status
     assert message in result.stderr
     assert b"Traceback" not in result.stderr
+
+
+def test_html_sends_no_command_to_a_terminal():
+    assert run("html", data="a\x1b[2J\x9b".encode()).stdout.decode() == "<p>a&#27;[2J\ufffd</p>\n"

@@ -54,6 +54,25 @@ def math_in(text):
     "text",
     [
         "$5-$10",
+        *[
+            "10 $ – 20 $",
+            "10 $ à 20 $",
+            "от 10 $ до 20 $",
+            "5 $ + 3 $ = 8 $",
+            "$5 (US$)",
+            "$5+$.50",
+            "$100k–$∞",
+        ],
+        *[
+            "$5M→$(2M)",
+            "Цена $5, а не 10$.",
+            "$(ls)$(pwd)",
+            "$foo[$#]",
+            "$a+$@",
+            "$NF~/x$/",
+            r"$HOME\bin;$PATH",
+        ],
+        *[r"\[x\] Done", r"arr\[i\]", r"a \[1-3\] \[^1\]", r"\[ \] Todo", "$_GET[$x]"],
         "$5, $6 and $7.",
         "US$5 or A$7",
         "5$ or 10$ each",
@@ -85,6 +104,11 @@ def test_not_math(text):
     ("text", "found"),
     [
         ("$x$, $2x + 1$ and $30$.", ["x", "2x + 1", "30"]),
+        (r"H$_2$O, 10$^{-3}$, 3$\times$3, $\mu$m", ["_2", "^{-3}", r"\times", r"\mu"]),
+        ("$ ax + b $, $ AB $, $ab - cd$, $O(n log n)$", ["ax + b", "AB", "ab - cd", "O(n log n)"]),
+        (r'$x =$ 5, $.5$, $\text{"a"}$, $x + y $.', ["x =", ".5", r'\text{"a"}', "x + y"]),
+        ("Thus $$\na\n+ b\n$$ and \\[\nc\n=\n- d\n\\]", ["a\n+ b", "c\n=\n- d"]),
+        ("a $+$ b", ["+"]),
         ("the $n$th term", ["n"]),
         ("値は$x^*$です", ["x^*"]),
         ("$5 buys $a_1 * b_1$", ["a_1 * b_1"]),
@@ -108,11 +132,27 @@ def test_math(text, found):
         ("\\[\na\n\\[\nb\n\\]", "math_block math_block"),
         ("> $$\n> a\n> $$", "quote_start math_block quote_end"),
         ("- $$\na\n$$", "list_start item_start math_block item_end list_end"),
-        ("- $$\n- a", "list_start item_start math_block item_end item_start paragraph item_end list_end"),
+        ("- $$x\n- a", "list_start item_start math_block item_end item_start paragraph item_end list_end"),
         ("\n <thinking>a</thinking>", "reasoning_start paragraph reasoning_end"),
         ("<think></think># a", "reasoning_start reasoning_end heading"),
         ("<think>> a</think>b", "reasoning_start quote_start paragraph quote_end reasoning_end paragraph"),
         ("<thin", "paragraph"),
+        ("<think></think>\n<think></think>a", "reasoning_start reasoning_end " * 2 + "paragraph"),
+        ("$$\n\nArea = w h\n\nmax(a, b)\n$$", "math_block"),
+        ("$$\nx**2 + y **2 + z**2\n$$", "math_block"),
+        ("\\begin{align*}\na \\\\\n- b\n\\end{align*}", "math_block"),
+        ("$$\nx\n\nЗначит, так.", "math_block paragraph"),
+        ("$$\nx\n\nSo x is 1.\n\n$$\ny\n$$", "math_block paragraph math_block"),
+        ("$$\n\\$5 = \\$2 + \\$3\n$$", "math_block"),
+        ("$$\nx\nThen we see the result.", "math_block paragraph"),
+        ("$$ x = 1\nwhere $x$ is odd", "math_block paragraph"),
+        ("- $$", "list_start item_start paragraph item_end list_end"),
+        ("[Answer]: 42", "paragraph"),
+        ("> [!TIP] a", "alert_start paragraph alert_end"),
+        (
+            "- |a|\n  |-|\n|b|",
+            "list_start item_start table_start table_row table_row table_end item_end list_end",
+        ),
     ],
 )
 def test_outline(text, outline):
@@ -141,11 +181,39 @@ def test_outline(text, outline):
         ("- ```\n  a\n- b\n  ```\n  c\n  ```", [("a", False), ("c", True)]),
         ("- ```yaml\n- a: 1\n  b: 2\n```", [("- a: 1\n  b: 2", True)]),
         ("> 1. ```\n> a\n>     b\n> ```", [("a\n    b", True)]),
+        ("```text\na\n```sh\nb\n```\n\nc\n\n```\nd\n```\ne", [("a", False), ("b", True), ("d", True)]),
+        ("- ```\n  a\n\nProse.\n\n```\nb\n```\n\nEnd", [("a\n", False), ("b", True)]),
+        ('```py\n"""\n```js\n"""\n```\nc\n```\nd\n```', [('"""\n```js\n"""', True), ("d", True)]),
+        ('```py\n"""\n```\na\n```\n"""\n```', [('"""\n```\na\n```\n"""', True)]),
+        ('```py\n"""\n```\n\nc', [('"""', True)]),
+        ("```md\nRun:\n```\nmake\n```\n```\nc", [("Run:\n```\nmake\n```", True)]),
+        ("```md\n```sh\n```\n\n```\n\nc", [("```sh\n```\n", True)]),
+        ("```diff\n-a\n ```\n\nc", [("-a", False)]),
+        ("```py\nx = 1```\n\nc", [("x = 1", False)]),
+        ("```py\n# ends in ```\nx\n```", [("# ends in ```\nx", True)]),
+        ("```py\nx\n``` That is all.\n\nc", [("x", True)]),
+        ("```cpp\ncout << MAX;\n```sh\nb\n```", [("cout << MAX;", False), ("b", True)]),
         ("> ```\na", [("", False)]),
     ],
 )
 def test_fences(text, blocks):
     assert [(block.code, block.closed) for block in rillmark.code_blocks(text)] == blocks
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("|$5|10$|", ["$5", "10$"]),
+        ("|`|`|", ["`", "`"]),
+        ("| ` | ` |", ["`", "`"]),
+        ("|`a|b`|$|c|$|", ["a|b", "|c|"]),
+        (r"|$\|x\|$|$P(A\|B)$|", [r"\|x\|", "P(A|B)"]),
+        ("|<std::vector>|**Step 1.**Do|", ["<std::vector>", "Step 1.Do"]),
+    ],
+)
+def test_cells(row, cells):
+    *_, last_row, _ = rillmark.events(f"|a|b|\n|-|-|\n{row}")
+    assert [rillmark.plain_text(cell) for cell in last_row.cells] == cells
 
 
 def test_table_rows_leave_one_by_one():
