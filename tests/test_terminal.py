@@ -62,6 +62,7 @@ def test_the_partial_line_shows_at_once_with_its_style():
 
 def test_plain_text_is_appended_in_one_write():
     assert Terminal().feed("one", " two").writes == ["one", " two"]
+    assert Terminal().feed("**one", "two").writes[1:] == ["\x1b[1mtwo\x1b[0m"]
 
 
 def test_code_is_highlighted_across_lines_as_it_arrives():
@@ -196,3 +197,15 @@ def test_async_use():
 def test_importing_the_package_loads_neither_library():
     code = "import rillmark, sys; print(sorted({'rich', 'pygments'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_an_interrupt_inside_feed_leaves_the_screen_as_it_is(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    terminal = Terminal().feed("- so far")
+    monkeypatch.setattr("rillmark.render.terminal.layout.wrapped_rows", interrupt)
+    with pytest.raises(KeyboardInterrupt), terminal.stream:
+        terminal.feed("\n\nmore\n")
+    assert terminal.rows() == ["• so far"]
+    assert (terminal.screen.cursor.x, terminal.screen.cursor.y) == (0, 1)

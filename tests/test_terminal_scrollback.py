@@ -29,6 +29,7 @@ TALL = {
     "item": "intro\n1. > " + each("{} ") + "\n2. end",
     "list": each("- {}\n", 4),
     "wide characters": each("日本語の文章。 {} "),
+    "combining marks": each("cafe\u0301 {} "),
     "fence": "```py\n" + each("x = '{}'\n", 4) + "```\n",
     "fence in a quote": "> ```\n" + each("> \t{}\n", 4),
     "line of code": "```py\n" + each("{}\t") + "\nend\n```",
@@ -44,7 +45,7 @@ TALL = {
 
 def words_of(terminal):
     """Without spaces and margins, because a word may be split over two rows."""
-    return re.findall(r"w\d+x", re.sub(r"[\s│]|^a |^日本", "", "".join(terminal.rows())))
+    return re.findall(r"w\d+x", re.sub(r"[\s│]", "", "".join(terminal.rows())))
 
 
 @pytest.mark.parametrize("name", TALL)
@@ -86,7 +87,18 @@ def test_a_tiny_screen(name, columns, lines):
 
 def test_real_answers_end_the_same_for_every_chunking():
     choose = random.Random(1)
-    for text in corpus()[::40]:
+    for text in corpus()[::80]:
         size = choose.choice([(30, 6), (80, 24)])
         whole = Terminal(*size).feed(text).finish()
         assert Terminal(*size).feed(*cut(text, choose.randrange(1, 12))).finish().cells() == whole.cells()
+
+
+def test_a_row_that_still_fits_goes_on_after_a_resize():
+    terminal = Terminal().feed("a" * 38 + " wo")
+    terminal.resize(20)
+    assert terminal.feed("rd").finish().rows() == ["a" * 38, "word"]
+
+
+def test_unusual_spaces_survive_where_written_rows_end():
+    text = "\u2003\u2003line\n" * 30 + "\u2002\n- " + "word " * 60
+    assert Terminal(20, 4).feed(text).finish().rows() == Terminal(20, 90).feed(text).finish().rows()

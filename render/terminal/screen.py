@@ -13,13 +13,13 @@ from .device import Device, Size
 from .rows import Row
 from .wrapping import TAB, room_for
 
-_ERASE_ROW, _ERASE_RIGHT, _UP = "\x1b[2K", "\x1b[K", "\x1b[A"
+_ERASE_ROW, _ERASE_RIGHT, _UP, _RESET = "\x1b[2K", "\x1b[K", "\x1b[A", "\x1b[0m"
 #: Erasing a whole row would part it from the row that flows into it.
 _ERASE_BUT_FIRST = f"\x1b[C{_ERASE_RIGHT}\r"
 #: Terminals differ on a wide character in the last column. All of them have wrapped after these spaces.
 _WRAP_EARLY = f"\u3000 \r\x1b[2C{_ERASE_RIGHT}\r"
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*m|\x1b\]8;[^\x1b]*\x1b\\")
-_JOINS = re.compile("[\u200d\ufe0f]")
+_JOINS = re.compile("[\u200d\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 
 
 class Screen:
@@ -35,21 +35,33 @@ class Screen:
         self._first = fresh_row if device.descriptor is not None else ""
 
     def resize(self, size: Size) -> Sequence[Row]:
-        """Returns the tail's rows if they had to become permanent.
+        """Returns the tail's first rows if they had to become permanent.
 
         Some terminals rewrap their rows and some do not, so the cursor can go back only over rows that
         neither kind has changed.
         """
         old, self.size = self.size, size
         tail = self._tail
-        rewrapped = size.columns != old.columns and (
-            self._flows_into_tail or any(row.flows or room_for(_bare(row)) >= size.columns for row in tail)
-        )
-        if not tail or not (rewrapped or len(tail) > size.height):
+        fixed = max(len(tail) - size.height, 0)
+        if size.columns != old.columns:
+            continues = self._flows_into_tail
+            for count, row in enumerate(tail, 1):
+                if continues or row.flows or room_for(_bare(row)) >= size.columns:
+                    fixed = max(fixed, count)
+                continues = row.flows
+        if not fixed:
             return ()
-        self._device.write("\r\n")
+        if fixed == len(tail):
+            self.leave()
+        else:
+            self._tail, self._flows_into_tail = tail[fixed:], tail[fixed - 1].flows
+        return () if self._clipped else tail[:fixed]  # hidden rows are still owed, and come first
+
+    def leave(self) -> None:
+        """Let the tail stand as it is, and go below it."""
+        if self._tail:
+            self._device.write("\r\n")
         self._tail, self._flows_into_tail = [], False
-        return () if self._clipped else tail  # its hidden rows are still owed
 
     def distrust_last_row(self) -> None:
         """The terminal may have echoed `^C` there."""
@@ -77,15 +89,11 @@ class Screen:
         same, last = 0, min(len(old), len(new)) - 1
         while same < last and old[same].text == new[same].text and old[same].flows == new[same].flows:
             same += 1
-        before, now = old[same].text, new[same].text
-        if same == len(old) - 1 and self._intact and now.startswith(before):
-            added = now[len(before) :]
-            # What is added must not join the character before it.
-            if not before or not added or (added.isascii() and not _JOINS.search(before)):
-                return self._written(new[same:])[len(before) :]
-        while same and old[same - 1].flows:
-            same -= 1
-        erase = _ERASE_BUT_FIRST if not same and self._flows_into_tail else _ERASE_ROW
+        if same == len(old) - 1 and self._intact and (resume := _resume(old[same].text, new[same].text)):
+            kept, pen = resume
+            return pen + self._written(new[same:])[kept:]
+        continues = old[same - 1].flows if same else self._flows_into_tail
+        erase = _ERASE_BUT_FIRST if continues else _ERASE_ROW
         return f"\r{(_ERASE_ROW + _UP) * (len(old) - 1 - same)}{erase}{self._written(new[same:])}"
 
     def _written(self, rows: Sequence[Row]) -> str:
@@ -95,6 +103,21 @@ class Screen:
         if not row.flows:
             return "\r\n"
         return _WRAP_EARLY if _cells(row) < self.size.columns else ""
+
+
+def _resume(before: str, now: str) -> tuple[int, str] | None:
+    """If a row has only grown: how much of it stays, and the style to take up again."""
+    if not before or before == now:
+        return len(before), ""
+    kept, pen = before, ""
+    if not now.startswith(before) and before.endswith(_RESET):
+        kept = before.removesuffix(_RESET)
+        pen = kept[(start := kept.rindex("\x1b[")) : kept.index("m", start) + 1]
+    added = now[len(kept) :].removeprefix(_RESET)[:1]
+    # What is added must not join the character before it.
+    if now.startswith(kept) and room_for(added) and not _JOINS.search(now):
+        return len(kept), pen
+    return None
 
 
 def _bare(row: Row) -> str:

@@ -48,7 +48,7 @@ def paint_ranges(spans: Iterable[Span], ranges: Iterable[Range]) -> Iterator[str
     text, pen = "", PLAIN
     span_start = span_end = 0
     for start, end in ranges:
-        parts = []
+        parts: list[str] = []
         current = PLAIN
         while start < end:
             while span_end <= start:

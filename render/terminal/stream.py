@@ -63,18 +63,23 @@ class TerminalStream:
             raise InputError("the document has ended: use a new TerminalStream for the next one")
         if not isinstance(chunk, Chunk):
             raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
-        self._follow_size()
         try:
+            self._follow_size()
             if not isinstance(chunk, str):
                 self._read_bytes(bytes(chunk), final=False)
             elif chunk:
                 if self._decoder.in_character:
                     self._read_bytes(b"", final=True)  # reports the character that the text cuts off
                 self._read(chunk)
+            self._draw()
         except InputError:
             self.abort()
             raise
-        self._draw()
+        except KeyboardInterrupt:
+            if self._device.live:  # the layout is half updated, but the screen has the text so far
+                self._ended = True
+                self._screen.leave()
+            raise
 
     def finish(self) -> None:
         """End the document, and leave the cursor at the start of the row below it."""

@@ -1,6 +1,6 @@
 """Where text breaks into rows. A break never depends on text beyond the row after it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -48,8 +48,8 @@ def _wrap_line(line: str, width: int) -> Iterator[Range]:
         range(len(line) + 1) if line.isascii() else list(accumulate(map(_most_cells, line), initial=0))
     )
     start = 0
-    while cells[-1] - cells[start] > width:
-        end = _break(line, start, bisect_right(cells, cells[start] + width, start) - 1)
+    while (limit := _limit(cells, start, width)) < len(line):
+        end = _break(line, start, limit)
         yield start, start + len(line[start:end].rstrip(" "))
         if end == len(line):
             return
@@ -57,6 +57,13 @@ def _wrap_line(line: str, width: int) -> Iterator[Range]:
         while line[start] == " ":
             start += 1
     yield start, len(line)
+
+
+def _limit(cells: Sequence[int], start: int, width: int) -> int:
+    """Where a row must end. Some terminals wrap at a combining mark in the last column: keep it out."""
+    edge = cells[start] + width
+    limit = bisect_right(cells, edge, start) - 1
+    return bisect_left(cells, edge, start) - 1 if limit > start and cells[limit - 1] == edge else limit
 
 
 def _break(line: str, start: int, limit: int) -> int:

@@ -42,7 +42,7 @@ def unwritten(spans: Sequence[Span], written: Sequence[str]) -> Sequence[Span]:
         cut -= 1
         while text[cut].isspace():
             cut -= 1
-    if (line_feed := text.find("\n", len(text[:cut].rstrip()), cut)) >= 0:
+    if cut < len(text) and (line_feed := text.rfind("\n", len(text[:cut].rstrip()), cut)) >= 0:
         cut = line_feed + 1  # the next line keeps its indent
     return [*((f"{words} ", PLAIN) for words in missed), *after(spans, cut)]
 
