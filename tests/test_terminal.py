@@ -209,3 +209,14 @@ def test_an_interrupt_inside_feed_leaves_the_screen_as_it_is(monkeypatch):
         terminal.feed("\n\nmore\n")
     assert terminal.rows() == ["• so far"]
     assert (terminal.screen.cursor.x, terminal.screen.cursor.y) == (0, 1)
+
+
+def test_a_fixed_column_widens_for_a_late_word():
+    table = "|a|b|\n|-|-|\n" + "|9|some more text to fill up the row to the end of it|\n" * 110 + "|12345|x|"
+    assert piped(table, width=40).splitlines()[-1] == "12345 │ x"
+
+
+def test_a_matrix_too_wide_for_the_screen_is_written_in_line():
+    text = piped(r"$$\begin{pmatrix}a+b+c+d&e+f+g+h&i+j+k+l\\1&2&3\end{pmatrix}$$", width=30)
+    assert "⎛" not in text
+    assert "1, 2, 3" in " ".join(text.split())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 GAP = 3
 _NARROWEST = 4
-_LONGEST_WHOLE_WORD = 24
+LONGEST_WHOLE_WORD = 24
 
 
 class Need(NamedTuple):
@@ -22,7 +22,7 @@ def column_widths(needs: tuple[Need, ...], room: int, *, spare: bool) -> tuple[i
     left = room - GAP * (len(needs) - 1) - sum(widths)
     if left < 0:
         return None
-    goals = [[min(need.word, _LONGEST_WHOLE_WORD) for need in needs], [need.line for need in needs]]
+    goals = [[min(need.word, LONGEST_WHOLE_WORD) for need in needs], [need.line for need in needs]]
     if spare:
         goals.append([2 * need.line + 8 for need in needs])
     for goal in goals:

@@ -21,7 +21,7 @@ from .palette import Palette, Roles
 from .rows import ORNAMENT, TEXT, Row, rows_of, wrapped_rows
 from .spans import Span, after, inert_line, text_of
 from .tables import Record, Table
-from .wrapping import wrap
+from .wrapping import room_for, wrap
 from .written import Written, unwritten
 
 _BULLETS = "•◦▪"
@@ -152,7 +152,10 @@ class Layout:
         self._margins.start_block()
         self._margins.enter(Margin(bar=" "))
         pen = self._palette.pen((*self._margins.open[-2].roles, "math"))
-        self._block(event, [(math_text(event.tex, True), pen)])
+        text = math_text(event.tex, True)
+        if "\n" in text and max(map(room_for, text.split("\n"))) > self._room:
+            text = math_text(event.tex, False)  # a wrapped matrix is nonsense
+        self._block(event, [(text, pen)])
         self._margins.leave()
 
     @_on(leaves.Definition)
@@ -279,7 +282,7 @@ class Layout:
     @_on(leaves.TableRow)
     def _table_row(self, event: leaves.TableRow) -> None:
         assert self._table
-        table = self._table = self._table.adding(self._record(event))
+        table = self._table = self._table.adding(self._record(event), self._room)
         if not self._final:
             return
         self._awaited.update(event.unresolved)

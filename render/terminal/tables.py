@@ -7,7 +7,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from ...engine.events import Alignment
-from .columns import Need, column_widths
+from .columns import LONGEST_WHOLE_WORD, Need, column_widths
 from .rows import ORNAMENT, Row, wrapped_rows
 from .spans import PLAIN, Pen, Span, painted, text_of
 from .wrapping import room_for
@@ -36,11 +36,18 @@ class Table:
     fixed: bool = False
     after_tall: bool = False
 
-    def adding(self, record: Record) -> "Table":
+    def adding(self, record: Record, room: int) -> "Table":
         needs = self.needs
         if not self.fixed:
             pairs = zip_longest(needs, map(_need, record.cells), fillvalue=Need())
             needs = tuple(Need(max(old.line, new.line), max(old.word, new.word)) for old, new in pairs)
+        elif widths := column_widths(needs, room, spare=True):
+            # A step in the borders is better than a number split over two rows.
+            words = (_need(cell).word for cell in self._fitted(record))
+            needs = tuple(
+                need._replace(word=word) if width < word <= LONGEST_WHOLE_WORD else need
+                for need, word, width in zip(needs, words, widths, strict=True)
+            )
         return replace(self, header=self.header or record, waiting=(*self.waiting, record), needs=needs)
 
     def draw(self, room: int, written: Written, *, final: bool) -> tuple[list[Row], "Table"]:
