@@ -1,0 +1,19 @@
+"""The file that a code block is for."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """`path` is as the model wrote it, and unchecked. `lines` is a 1-based range with both ends included.
+
+    An `inferred` target comes from the text around the code, not from the info string's own naming.
+    A `citation` quotes existing code and is never written.
+    """
+
+    type: ClassVar[str] = "target"
+    path: str
+    lines: tuple[int, int] | None = None
+    inferred: bool = False
+    citation: bool = False
