@@ -42,6 +42,7 @@ from .engine.events import (
 from .engine.json_form import to_json
 from .engine.parser import Parser
 from .engine.sources import events
+from .engine.targets import Target
 from .inline.nodes import (
     CodeSpan,
     FootnoteRef,
@@ -135,6 +136,7 @@ __all__ = [
     "TableEnd",
     "TableRow",
     "TableStart",
+    "Target",
     "TerminalStream",
     "ThematicBreak",
     "code_blocks",

@@ -12,12 +12,13 @@ _OPENER = re.compile(r"(#{1,6})(?:[ \t]+|\Z)")
 
 
 class AtxHeading(Leaf):
-    __slots__ = ("_cursor", "level", "text_start")
+    __slots__ = ("_cursor", "lead_in", "level", "text_start")
 
     def __init__(self, cursor: Cursor, level: int, text_start: int) -> None:
         self._cursor = cursor
         self.level = level
         self.text_start = text_start
+        self.lead_in = (cursor.text[text_start:],)
 
     def add(self, cursor: Cursor, document: Document) -> bool:
         document.commit(self)

@@ -10,6 +10,7 @@ from ..containers.events import Event
 from .document import Document
 from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
+from .inferred_targets import target_before
 from .leaf import BlockKind, Leaf, LinePlan
 
 SEARCH_MARKER = re.compile(r"<{5,9} SEARCH[ \t]*\Z")
@@ -17,7 +18,7 @@ REPLACE_MARKER = re.compile(r">{5,9} REPLACE[ \t]*\Z")
 
 
 class BareEdit(Leaf):
-    __slots__ = ("_end", "_indent", "_line", "_start")
+    __slots__ = ("_end", "_indent", "_line", "_start", "lead_in")
     verbatim = True
     owns_blank_lines = True
 
@@ -26,7 +27,9 @@ class BareEdit(Leaf):
         self._indent = cursor.indent
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        document.events.append(CodeStart(self._line, self._start, self._start, fenced=True))
+        self.lead_in = document.lead_in  # an edit that follows this one directly is for the same file
+        target = target_before(self.lead_in, "diff")
+        document.events.append(CodeStart(self._line, self._start, self._start, fenced=True, target=target))
         return self.add(cursor, document)
 
     def add(self, cursor: Cursor, document: Document) -> bool:

@@ -1,18 +1,23 @@
 """Collects the events of fenced code into whole blocks."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
 from .events import CodeEnd, CodeLine, CodeStart
+from .inferred_targets import best_target
+from .info_string import parse_info
 from .sources import Source, events
+from .targets import Target
 
 
 @dataclass(frozen=True, slots=True)
 class CodeBlock:
     """A fenced block. `line`, `start` and `end` place it in the source, fences included."""
 
+    type: ClassVar[str] = "code_block"
     lang: str
     info: str
     lines: tuple[str, ...]
@@ -20,10 +25,16 @@ class CodeBlock:
     line: int
     start: int
     end: int
+    attributes: dict[str, str] = field(default_factory=dict, hash=False)
+    target: Target | None = None
 
     @classmethod
     def of(cls, start: CodeStart, lines: Iterable[str], end: CodeEnd) -> "CodeBlock":
-        return cls(start.lang, start.info, tuple(lines), end.closed, end.line, end.start, end.end)
+        code, target = tuple(lines), start.target
+        if target is None or (target.inferred and parse_info(start.info)[2] is None):
+            target = best_target(target, code, start.lang)
+        place = end.line, end.start, end.end
+        return cls(start.lang, start.info, code, end.closed, *place, dict(start.attributes), target)
 
     @property
     def code(self) -> str:

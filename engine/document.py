@@ -1,5 +1,6 @@
 """Where leaves put their events, and what outlives a leaf: definitions and the leaves that await them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -45,10 +46,21 @@ class _Peek:
 
 
 class Document:
-    __slots__ = ("_awaited", "_due", "_footnotes", "_inline", "_links", "_missing", "_put_off", "events")
+    __slots__ = (
+        "_awaited",
+        "_due",
+        "_footnotes",
+        "_inline",
+        "_links",
+        "_missing",
+        "_put_off",
+        "events",
+        "lead_in",
+    )
 
     def __init__(self, inline: InlineParser) -> None:
         self.events: list[Event] = []
+        self.lead_in: Sequence[str] = ()  # that of the latest leaf
         self._inline = inline
         self._links: dict[str, Destination] = {}
         self._footnotes: dict[str, str] = {}  # by "^" and the label, as `unresolved` names them

@@ -1,11 +1,12 @@
 """The events of leaves. Those of containers, and the meaning of positions, are in `containers.events`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from ..containers.events import Event
 from ..inline.nodes import Inline
+from .targets import Target
 
 
 @dataclass(slots=True)
@@ -84,12 +85,17 @@ class ThematicBreak(Event):
 
 @dataclass(slots=True)
 class CodeStart(Event):
-    """`info` is a fence's whole info string and `lang` its language. Both may be empty."""
+    """`info` is a fence's whole info string and `lang` its language. Both may be empty.
+
+    `attributes` are its `key=value` pairs. `target` is the file that it, or the line before it, names.
+    """
 
     type = "code_start"
     fenced: bool
     lang: str = ""
     info: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    target: Target | None = None
 
 
 @dataclass(slots=True)

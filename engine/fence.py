@@ -8,14 +8,15 @@ from ..inline.library import unescape
 from .document import Document
 from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
+from .inferred_targets import target_before
+from .info_string import parse_info
 from .leaf import BlockKind, Leaf, LinePlan
 
 OPENER = re.compile(r"(`{3,})([^`]*)\Z|(~{3,})(.*)", re.DOTALL)
-_WHITESPACE = re.compile(r"[ \t\n]")
 
 
 class Fence(Leaf):
-    __slots__ = ("end", "indent", "info", "lang", "line", "marker", "start")
+    __slots__ = ("attributes", "end", "indent", "info", "lang", "line", "marker", "start", "target")
     verbatim = True
     owns_blank_lines = True
 
@@ -23,11 +24,15 @@ class Fence(Leaf):
         self.line, self.start, self.end = cursor.line, cursor.position, cursor.end
         self.indent = cursor.indent
         self.marker = opener[1] or opener[3]
-        self.info = unescape((opener[2] or opener[4] or "").strip(" \t"))
-        self.lang = _WHITESPACE.split(self.info, 1)[0]
+        source = (opener[2] or opener[4] or "").strip(" \t")
+        self.info = unescape(source)
+        self.lang, self.attributes, self.target = parse_info(source)
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        document.events.append(CodeStart(self.line, self.start, self.end, True, self.lang, self.info))
+        target = self.target or target_before(document.lead_in, self.lang)
+        document.events.append(
+            CodeStart(self.line, self.start, self.end, True, self.lang, self.info, self.attributes, target)
+        )
         return True
 
     def add(self, cursor: Cursor, document: Document) -> bool:

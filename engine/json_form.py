@@ -1,13 +1,14 @@
-"""The JSON form of events: an object with a `type` and the event's fields."""
+"""The JSON form of events and code blocks: an object with a `type` and their fields."""
 
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
 from ..containers.events import Event
+from .code_blocks import CodeBlock
 
 
-def to_json(event: Event) -> dict[str, Any]:
+def to_json(event: Event | CodeBlock) -> dict[str, Any]:
     """Plain values for `json.dumps`. Inline text is a string, and other inlines are objects."""
     result: dict[str, Any] = _plain(event)
     return result
@@ -19,6 +20,8 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         kind: Any = type(value)
         return {"type": kind.type} | {name: _plain(getattr(value, name)) for name in _field_names(kind)}
+    if isinstance(value, dict):
+        return dict(value)
     return [_plain(item) for item in value]
 
 

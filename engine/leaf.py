@@ -24,6 +24,8 @@ class Leaf:
     owns_blank_lines = False
     #: Lines that it took and, having ended, gives back to be read again.
     unread: Sequence[Cursor] = ()
+    #: Its lines of text, which may name the file of a code block that follows.
+    lead_in: Sequence[str] = ()
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
         """Whether the line is this leaf's, given how many containers it continues."""

@@ -72,6 +72,7 @@ class Machine:
             leaf.close(self.document)
             self._read_again(leaf.unread)
         self.stack.close_to(0, self.document.events)
+        self.document.lead_in = ()
         if self.hidden_from is not None:
             del self.document.events[self.hidden_from :]
             self.document.forget()
@@ -138,6 +139,8 @@ class Machine:
 
         if plan.kept < len(stack.frames):
             stack.close_to(plan.kept, document.events)
+            if plan.opened:
+                document.lead_in = ()  # one item does not introduce the next
         if leaf is None and not plan.opened:
             stack.note_blank(cursor)
             return
@@ -146,8 +149,10 @@ class Machine:
         for container in plan.opened:
             if type(container) is Footnote:
                 document.define_footnote(container.label)
-        if leaf is not None and leaf.open(cursor, document):
-            self.leaf = leaf
+        if leaf is not None:
+            if leaf.open(cursor, document):
+                self.leaf = leaf
+            document.lead_in = leaf.lead_in
 
     def _continue_leaf(self, leaf: Leaf, cursor: Cursor) -> None:
         if cursor.char or leaf.owns_blank_lines:

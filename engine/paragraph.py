@@ -12,13 +12,14 @@ from .leaf import Leaf
 class ParagraphLeaf(Leaf):
     """`lines` have no leading whitespace. `starts` are their offsets."""
 
-    __slots__ = ("_addresses", "line", "lines", "starts")
+    __slots__ = ("_addresses", "lead_in", "line", "lines", "starts")
     takes_text = True
 
     def __init__(self, line: int, addresses: re.Pattern[str] | None = None) -> None:
         self._addresses = addresses
         self.line = line
         self.lines: list[str] = []
+        self.lead_in = self.lines
         self.starts: list[int] = []
 
     @property

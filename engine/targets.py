@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+#: Stands for a malformed or reversed range. It lies outside every file, so no edit can use it.
+UNREADABLE_RANGE = (0, 0)
+
 
 @dataclass(frozen=True, slots=True)
 class Target:

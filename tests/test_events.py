@@ -50,7 +50,7 @@ def test_events_leave_when_they_are_certain(steps):
 
 def test_fence_events():
     assert list(rillmark.events("~~~ py a=1\n\tx\n\n~~~")) == [
-        CodeStart(1, 0, 10, fenced=True, lang="py", info="py a=1"),
+        CodeStart(1, 0, 10, fenced=True, lang="py", info="py a=1", attributes={"a": "1"}),
         CodeLine(2, 11, 13, "\tx"),
         CodeLine(3, 14, 14, ""),
         CodeEnd(1, 0, 18, closed=True),

@@ -1,0 +1,143 @@
+"""Guesses a block's file from the line before it, or from its own first line. A miss beats a wrong guess."""
+
+from collections.abc import Sequence
+
+from .file_names import base_name, fits, is_file_name, is_path, language_of, pattern
+from .info_string import read_range, split_place
+from .targets import Target
+
+#: A longer line is prose that happens to mention a file.
+_LONGEST_LINE = 400
+
+_MAY_NAME_FILE = pattern(r"\.\w|file\b|/")
+_SOURCE_TAG = pattern(r"<(?:source|code|pre)>[\w+#-]*\s*")
+_SEARCH_MARKER = pattern(r"\s*<{5,9} SEARCH\s*")
+_WORD = pattern(r"`([^`]+)`|[^\s`*\"“”,，、。：（）「」]+")
+_RANGE = pattern(r"(?i)\blines? (\d+(?: ?(?:[-\u2013]|to) ?\d*)?)")
+_SENTENCE_END = pattern(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+
+# The patterns below read a line without its markup, in lower case, with § for the file's name.
+_LABEL = pattern(
+    r"\W*(?:(?:step|file) \d+\W+|\w{1,2}[.)] )?"
+    r"(?:(?:the|new|updated|modified|final|complete|full|example|sample|your|in) ){0,3}"
+    r"(?:(?:file ?(?:name|path)?|path|ファイル名?|文件名?)\W*)?§(?: file)?(?: ?\([^§()]*\)| [-\u2013—] [^§]*)?\W*"
+)
+_TITLE = pattern(r"[^§]{1,80}(?:\((?:e\.g\.,? |in )?§\)|(?::| [-\u2013—]) §)\W*")
+_INTRODUCES = pattern(
+    r"\b(?:create|save|write|put|paste|place|add|define|update|modify|edit|change|changes|replace|configure"
+    r"|here(?:'s|\u2019s| is| are)|below is|contents? of|code for)\b[^§]*§"
+    r"|(?:^|: )(?:\w+, )?(?:in|inside) (?:your |the )?§"
+    r"|§(?: file)? (?:contains|(?:should|might|would|will|could) (?:now )?(?:look|contain))"
+    r"|§[^§]{0,20}(?:を作成|に保存|として保存|に追加|に記述)|(?:创建|新建)[^§]{0,12}§"
+)
+_IS_ABOUT_FILE = pattern(
+    r"\b(?:outputs?|results?|errors?|logs?|traceback|usage|prints?|run(?:ning)?|execute|calls?|calling"
+    r"|reads?|reading|loads?|parses?|imports?|importing|uses?|using|tests? for|from|like|than|with|of how to use"
+    r"|install|not|don't|delete|remove|rename|includes?|next to|alongside|beside|as your)"
+    r"(?: (?:of|for|in|the|your|a|an|this|file)){0,3}\W{1,3}§"
+    r"|§\W*(?:output|usage|before\b|original|old\b)|\b(?:output|traceback|directory structure)\W*\Z"
+    r"|§.*\b(?:run|execute)(?: (?:it|this|them|the following(?: commands?)?))?(?: with| using)?\W*\Z"
+)
+_RUNS = pattern(r"\b(?:run|running|execute|executable|commands?|terminal|install)\b")
+_COMMENT = pattern(r"\s*(?:#+|//+|--|;+|%+|/\*+|<!--|\{/\*|\(\*|::|REM |')\s*(.*)")
+_COMMENT_TEXT = pattern(
+    r"(?i)(?:(?:file ?(?:name|path)?|path): *|@file |in )?(\S+)"
+    r"(?: \([^()]*\)| [-\u2013—] .*)?(?:\s*(?:\*/\}?|-->|\*\)))?"
+)
+
+
+def target_before(lead_in: Sequence[str], lang: str) -> Target | None:
+    """`lead_in` is the source of the paragraph or heading that stands right before the block."""
+    line = lead_in[-1] if lead_in else ""
+    if line.startswith("<") and len(lead_in) > 1 and _SOURCE_TAG().fullmatch(line):
+        line = lead_in[-2]
+    if len(line) > _LONGEST_LINE or not _MAY_NAME_FILE().search(line):
+        return None
+    places, shape = _find_places(line)
+    if len(set(places)) != 1:
+        return None
+    target = places[0]
+    if not _LABEL().fullmatch(shape):
+        if not fits(target.path, lang) or not _introduces(shape, target.path, lang):
+            return None
+    elif not fits(target.path, lang) or _IS_ABOUT_FILE().search(shape):
+        return None
+    return _with_range(target, shape)
+
+
+def target_within(lines: Sequence[str], lang: str) -> Target | None:
+    """From a first-line comment, or a bare name above a SEARCH marker."""
+    if len(lines) > 1 and _SEARCH_MARKER().fullmatch(lines[1]) and is_path(name := lines[0].strip()):
+        return Target(name, inferred=True)
+    has_prologue = len(lines) > 1 and lines[0].startswith(("#!", "<?php", "<?xml"))
+    line = lines[has_prologue] if lines else ""
+    comment = _COMMENT().fullmatch(line) if len(line) <= _LONGEST_LINE else None
+    named = _COMMENT_TEXT().fullmatch(comment[1].rstrip()) if comment else None
+    if named is None or line.startswith(("#!", "---")):
+        return None
+    target = _place(named[1].removesuffix("*/").removesuffix("-->"))
+    if target is None or not fits(target.path, lang) or (language_of(target.path) and lang == "markdown"):
+        return None
+    return _with_range(target, line)
+
+
+def best_target(opening: Target | None, lines: Sequence[str], lang: str) -> Target | None:
+    """The target of a whole block whose opening event had only a guess from the line before, or none."""
+    within = target_within(lines, lang)
+    if within is None:
+        is_session = bool(lines) and lines[0].startswith(("$ ", ">>> ", "Traceback ("))
+        return None if is_session else opening
+    if opening and base_name(within.path) == base_name(opening.path):
+        path = max(opening.path, within.path, key=len)
+        return Target(path, opening.lines or within.lines, True, opening.citation or within.citation)
+    return within
+
+
+def _place(word: str) -> Target | None:
+    target = split_place(word.rstrip(":"), inferred=True)
+    return target if is_file_name(target.path) and "://" not in word else None
+
+
+def _find_places(line: str) -> tuple[list[Target], str]:
+    """The files that a line mentions, and the line's shape."""
+    places, shape, position = [], [], 0
+    for found in _WORD().finditer(line):
+        word = found[1] or found[0]
+        if "." not in word and "file" not in word:
+            continue
+        name = word if found[1] else _without_punctuation(word)
+        if place := _place(name.replace("\\_", "_")):
+            start = line.index(name, found.start())
+            places.append(place)
+            shape += line[position:start], "§"
+            position = start + len(name)
+    text = "".join(shape) + line[position:]
+    return places, text.replace("`", "").replace("*", "").replace("_", "").lower().strip()
+
+
+def _without_punctuation(word: str) -> str:
+    word = word.rstrip(".:;!?)'").lstrip("('")
+    for mark in ("__", "_"):
+        if word.startswith(mark) and word.endswith(mark):
+            return word[len(mark) : -len(mark)].rstrip(":")
+    return word
+
+
+def _introduces(shape: str, path: str, lang: str) -> bool:
+    """Whether a sentence offers the block as the file's text, and does not just mention the file."""
+    if _IS_ABOUT_FILE().search(shape):
+        return False
+    # Only a language of the file's own tells its text from a command that uses it.
+    could_be_command = not lang or fits("a.sh", lang) or not language_of(path)
+    if could_be_command and _RUNS().search(shape.partition("§")[2]):
+        return False
+    return bool(_TITLE().fullmatch(shape)) or any(map(_INTRODUCES().search, _SENTENCE_END().split(shape)))
+
+
+def _with_range(target: Target, line: str) -> Target:
+    found = _RANGE().search(line)
+    if found is None or target.lines:
+        return target
+    return Target(
+        target.path, read_range(found[1].lower().replace("to", "-").replace(" ", "")), inferred=True
+    )
