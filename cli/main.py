@@ -14,6 +14,8 @@ from .errors import CommandError, describe
 COMMANDS = {
     "html": "write HTML",
     "events": "write events as JSON Lines",
+    "code": "write the code of fenced blocks",
+    "apply": "show or make the file edits in an answer",
     "serve": "show the input on a local page as it arrives",
     "demo": "replay a sample answer in the terminal",
     "conformance": "run a spec's examples under many feeds",

@@ -28,7 +28,7 @@ class BareEdit(Leaf):
 
     def open(self, cursor: Cursor, document: Document) -> bool:
         self.lead_in = document.lead_in  # an edit that follows this one directly is for the same file
-        target = target_before(self.lead_in, "diff")
+        target = target_before(self.lead_in, "", is_edit=True)
         document.events.append(CodeStart(self._line, self._start, self._start, fenced=True, target=target))
         return self.add(cursor, document)
 

@@ -8,7 +8,7 @@ from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
 from .events import CodeEnd, CodeLine, CodeStart
 from .inferred_targets import best_target
-from .info_string import parse_info
+from .info_string import parse_info, within_stated_range
 from .sources import Source, events
 from .targets import Target
 
@@ -32,7 +32,7 @@ class CodeBlock:
     def of(cls, start: CodeStart, lines: Iterable[str], end: CodeEnd) -> "CodeBlock":
         code, target = tuple(lines), start.target
         if target is None or (target.inferred and parse_info(start.info)[2] is None):
-            target = best_target(target, code, start.lang)
+            target = within_stated_range(best_target(target, code, start.lang), start.info)
         place = end.line, end.start, end.end
         return cls(start.lang, start.info, code, end.closed, *place, dict(start.attributes), target)
 

@@ -55,6 +55,8 @@ class Dialect:
     #: For HTML renderers: disarm `<script>` and its like even in raw HTML; show footnotes never cited.
     filters_tags: bool = False
     keeps_uncited_footnotes: bool = False
+    #: Whether a code block's class is its parsed language, not the info string's first word as in the spec.
+    parses_code_class: bool = False
 
     @cached_property
     def starts(self) -> dict[str, list[Start]]:
@@ -134,6 +136,7 @@ DIALECTS = {
         split_header=split_row_around_spans,
         filters_tags=True,
         keeps_uncited_footnotes=True,
+        parses_code_class=True,
     ),
 }
 

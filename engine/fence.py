@@ -9,7 +9,7 @@ from .document import Document
 from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
 from .inferred_targets import target_before
-from .info_string import parse_info
+from .info_string import parse_info, within_stated_range
 from .leaf import BlockKind, Leaf, LinePlan
 
 OPENER = re.compile(r"(`{3,})([^`]*)\Z|(~{3,})(.*)", re.DOTALL)
@@ -29,7 +29,7 @@ class Fence(Leaf):
         self.lang, self.attributes, self.target = parse_info(source)
 
     def open(self, cursor: Cursor, document: Document) -> bool:
-        target = self.target or target_before(document.lead_in, self.lang)
+        target = self.target or within_stated_range(target_before(document.lead_in, self.lang), self.info)
         document.events.append(
             CodeStart(self.line, self.start, self.end, True, self.lang, self.info, self.attributes, target)
         )

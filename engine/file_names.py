@@ -68,6 +68,7 @@ _FAMILIES = (
     {"css", "scss", "sass", "less"},
     {"ini", "toml", "dotenv"},
 )
+OUTPUT_LABELS = ("console", "terminal", "output", "log", "shell-session")
 _PRODUCTS = """
 alpine angular anime backbone babylon chart d3 discord ember ethers express fabric leaflet moment nest next
 node nuxt p5 pdf pixi plotly react solid tensorflow three transformers video vue web3
@@ -137,7 +138,7 @@ def is_file_name(word: str) -> bool:
 def fits(path: str, lang: str) -> bool:
     """Whether a block in this language can be that file's text. What is unknown fits."""
     block, file = _tables()[0].get(lang.lower(), ""), language_of(path)
-    if lang.lower() in ("console", "terminal", "output", "log", "shell-session"):
+    if lang.lower() in OUTPUT_LABELS:
         return False
     if block in ("", "text", "diff", file) or not file:
         return True

@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 
-from .file_names import base_name, fits, is_file_name, is_path, language_of, pattern
+from .file_names import (
+    OUTPUT_LABELS,
+    base_name,
+    canonical_language,
+    fits,
+    is_file_name,
+    is_path,
+    language_of,
+    pattern,
+)
 from .info_string import read_range, split_place
 from .targets import Target
 
 #: A longer line is prose that happens to mention a file.
 _LONGEST_LINE = 400
+_SHELLS = ("bash", "powershell", "batch", *OUTPUT_LABELS)
+_HOLD_COMMANDS = ("markdown", "rst", "yaml", "dockerfile", "makefile")
 
 _MAY_NAME_FILE = pattern(r"\.\w|file\b|/")
 _SOURCE_TAG = pattern(r"<(?:source|code|pre)>[\w+#-]*\s*")
@@ -20,23 +31,26 @@ _SENTENCE_END = pattern(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
 _LABEL = pattern(
     r"\W*(?:(?:step|file) \d+\W+|\w{1,2}[.)] )?"
     r"(?:(?:the|new|updated|modified|final|complete|full|example|sample|your|in) ){0,3}"
-    r"(?:(?:file ?(?:name|path)?|path|ファイル名?|文件名?)\W*)?§(?: file)?(?: ?\([^§()]*\)| [-\u2013—] [^§]*)?\W*"
+    r"(?:(?:file ?(?:name|path)?|path|ファイル名?|文件名?)\W*)?§(?: file)?"
+    r"(?: ?\([^§()]*\)| [-\u2013—] [^§]*)?\W*"
 )
 _TITLE = pattern(r"[^§]{1,80}(?:\((?:e\.g\.,? |in )?§\)|(?::| [-\u2013—]) §)\W*")
 _INTRODUCES = pattern(
-    r"\b(?:create|save|write|put|paste|place|add|define|update|modify|edit|change|changes|replace|configure"
+    r"\b(?:create|save|write|put|paste|place|add|adding|define|update|modify|edit|changes?|replace"
+    r"|configure|(?:call|name) it|register|wrap"
     r"|here(?:'s|\u2019s| is| are)|below is|contents? of|code for)\b[^§]*§"
     r"|(?:^|: )(?:\w+, )?(?:in|inside) (?:your |the )?§"
     r"|§(?: file)? (?:contains|(?:should|might|would|will|could) (?:now )?(?:look|contain))"
-    r"|§[^§]{0,20}(?:を作成|に保存|として保存|に追加|に記述)|(?:创建|新建)[^§]{0,12}§"
+    r"|§[^§]{0,20}(?:を作成|に保存|として保存|に追加|に記述)"
+    r"|(?:创建|新建)[^§]{0,12}§"
 )
 _IS_ABOUT_FILE = pattern(
     r"\b(?:outputs?|results?|errors?|logs?|traceback|usage|prints?|run(?:ning)?|execute|calls?|calling"
-    r"|reads?|reading|loads?|parses?|imports?|importing|uses?|using|tests? for|from|like|than|with|of how to use"
+    r"|reads?|reading|loads?|parses?|imports?|importing|uses?|using|tests? for|from|like|than|with"
     r"|install|not|don't|delete|remove|rename|includes?|next to|alongside|beside|as your)"
     r"(?: (?:of|for|in|the|your|a|an|this|file)){0,3}\W{1,3}§"
     r"|§\W*(?:output|usage|before\b|original|old\b)|\b(?:output|traceback|directory structure)\W*\Z"
-    r"|§.*\b(?:run|execute)(?: (?:it|this|them|the following(?: commands?)?))?(?: with| using)?\W*\Z"
+    r"|§.*\b(?:run|execute)(?: (?:this|the following(?: commands?)?))?(?: with| using)?\W*\Z"
 )
 _RUNS = pattern(r"\b(?:run|running|execute|executable|commands?|terminal|install)\b")
 _COMMENT = pattern(r"\s*(?:#+|//+|--|;+|%+|/\*+|<!--|\{/\*|\(\*|::|REM |')\s*(.*)")
@@ -46,23 +60,25 @@ _COMMENT_TEXT = pattern(
 )
 
 
-def target_before(lead_in: Sequence[str], lang: str) -> Target | None:
+def target_before(lead_in: Sequence[str], lang: str, *, is_edit: bool = False) -> Target | None:
     """`lead_in` is the source of the paragraph or heading that stands right before the block."""
     line = lead_in[-1] if lead_in else ""
     if line.startswith("<") and len(lead_in) > 1 and _SOURCE_TAG().fullmatch(line):
         line = lead_in[-2]
     if len(line) > _LONGEST_LINE or not _MAY_NAME_FILE().search(line):
         return None
+    if is_edit and is_path(name := line.strip("`*: \t")):
+        return Target(name, inferred=True)  # an edit needs a file, so an unknown kind of name will do
     places, shape = _find_places(line)
     if len(set(places)) != 1:
         return None
     target = places[0]
-    if not _LABEL().fullmatch(shape):
-        if not fits(target.path, lang) or not _introduces(shape, target.path, lang):
-            return None
-    elif not fits(target.path, lang) or _IS_ABOUT_FILE().search(shape):
+    if line.rstrip() == target.path and not _is_command(target.path, lang):
+        return target  # agents label an edit by the language of the part that it changes
+    if not fits(target.path, lang) or _IS_ABOUT_FILE().search(shape):
         return None
-    return _with_range(target, shape)
+    is_named = _LABEL().fullmatch(shape) or _introduces(shape, target.path, lang)
+    return _with_range(target, shape) if is_named else None
 
 
 def target_within(lines: Sequence[str], lang: str) -> Target | None:
@@ -76,7 +92,11 @@ def target_within(lines: Sequence[str], lang: str) -> Target | None:
     if named is None or line.startswith(("#!", "---")):
         return None
     target = _place(named[1].removesuffix("*/").removesuffix("-->"))
-    if target is None or not fits(target.path, lang) or (language_of(target.path) and lang == "markdown"):
+    if target is None or (line.startswith("#") and canonical_language(lang) == "markdown"):
+        return None
+    # JSON has no comments, so one that names a file is a label even where the language is not quite right.
+    is_json_label = {canonical_language(lang), language_of(target.path)} == {"json", "javascript"}
+    if not (is_json_label or fits(target.path, lang)):
         return None
     return _with_range(target, line)
 
@@ -100,7 +120,9 @@ def _place(word: str) -> Target | None:
 
 def _find_places(line: str) -> tuple[list[Target], str]:
     """The files that a line mentions, and the line's shape."""
-    places, shape, position = [], [], 0
+    places: list[Target] = []
+    shape: list[str] = []
+    position = 0
     for found in _WORD().finditer(line):
         word = found[1] or found[0]
         if "." not in word and "file" not in word:
@@ -125,13 +147,20 @@ def _without_punctuation(word: str) -> str:
 
 def _introduces(shape: str, path: str, lang: str) -> bool:
     """Whether a sentence offers the block as the file's text, and does not just mention the file."""
-    if _IS_ABOUT_FILE().search(shape):
-        return False
     # Only a language of the file's own tells its text from a command that uses it.
-    could_be_command = not lang or fits("a.sh", lang) or not language_of(path)
+    could_be_command = canonical_language(lang) in ("", "text", *_SHELLS) or not language_of(path)
     if could_be_command and _RUNS().search(shape.partition("§")[2]):
         return False
     return bool(_TITLE().fullmatch(shape)) or any(map(_INTRODUCES().search, _SENTENCE_END().split(shape)))
+
+
+def _is_command(path: str, lang: str) -> bool:
+    """Whether the block is shell text or output, and the file is of a kind that holds none."""
+    return (
+        not fits(path, lang)
+        and canonical_language(lang) in _SHELLS
+        and (language_of(path) not in _HOLD_COMMANDS)
+    )
 
 
 def _with_range(target: Target, line: str) -> Target:

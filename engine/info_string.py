@@ -1,5 +1,7 @@
 """Reads a fence's info string: its language, its attributes and the file that it names."""
 
+from dataclasses import replace
+
 from ..inline.library import unescape
 from .file_names import is_file_name, is_path, language_of, pattern
 from .targets import UNREADABLE_RANGE, Target
@@ -14,9 +16,11 @@ _BRACES = pattern(r"""("[^"]*"|'[^']*')|\{[\d\s,-]*\}|[{}]|,(?=\s|[A-Za-z_]+=)""
 _WINDOWS_PATH = pattern(r"\\[^\W_]")
 _LANGUAGE_PREFIX = pattern(r"(?s)(?![A-Za-z]:[\\/])([A-Za-z][\w+#-]*):(?!//)(.*)")
 _CITATION = pattern(r"(?s)(\d+):(\d+):(.+)")
-_SUFFIX = pattern(r"(?<!^[A-Za-z]):|:(?![\\/])|#L(?=\d|\Z)|#(?=\d)")
+_SUFFIX = pattern(r"(?<!^[A-Za-z]):|:(?![\\/])|#L|#(?=\d)|[(\[](?=L?\d[^/\\.]{0,30}\Z)")
 _RANGE = pattern(r"L?([0-9]{1,9})(?:[-\u2013]L?([0-9]{1,9}))?")
-_RANGE_WORDS = pattern(r"(?i)[(\[:]?(?:lines?:? ?|(?=L?\d))(.*?)[)\]]?")
+_RANGE_WORDS = pattern(r"(?i)(?<!\S)[(\[:#]?(?:lines?(?![a-z-]):? ?|(?=L?\d))(.*?)[)\]]?\Z")
+_STRAY_RANGE = pattern(r"[:#]L?\d|\d:|\.\w{1,9}(?::|#L)")
+_LANGUAGE = pattern(r"[^\s,]*")
 
 
 def parse_info(source: str) -> tuple[str, dict[str, str], Target | None]:
@@ -25,6 +29,7 @@ def parse_info(source: str) -> tuple[str, dict[str, str], Target | None]:
         return source, {}, None
     words, attributes = _split(source if _WINDOWS_PATH().search(source) else unescape(source))
     lang, place, rest = _language_and_place(words)
+    lang = _LANGUAGE().findall(lang)[0]
     named = {key.lower(): value for key, value in attributes.items()}
     if path := next((named[key] for key in _PATH_KEYS if named.get(key)), None):
         target: Target | None = split_place(path)
@@ -36,9 +41,21 @@ def parse_info(source: str) -> tuple[str, dict[str, str], Target | None]:
             target = None
     if target is None or not target.path:
         return lang, attributes, None
-    if target.lines is None:
-        target = Target(target.path, _separate_range(named, rest), target.inferred, target.citation)
+    lines = _separate_range(named, rest)
+    if lines and lines != target.lines:
+        target = replace(target, lines=UNREADABLE_RANGE if target.lines else lines)
     return lang or language_of(target.path), attributes, target
+
+
+def within_stated_range(target: Target | None, info: str) -> Target | None:
+    """An info string that names no file may still say that the block is only some lines of one."""
+    if target is None or target.lines or info.isalpha():
+        return target
+    words, attributes = _split(info)
+    lines = _separate_range({key.lower(): value for key, value in attributes.items()}, words)
+    if lines is None and any(map(_STRAY_RANGE().search, words)):
+        lines = UNREADABLE_RANGE
+    return replace(target, lines=lines)
 
 
 def split_place(place: str, *, inferred: bool = False) -> Target:
@@ -48,7 +65,10 @@ def split_place(place: str, *, inferred: bool = False) -> Target:
     suffix = _SUFFIX().search(place)
     if suffix is None:
         return Target(place, None, inferred)
-    return Target(place[: suffix.start()], read_range(place[suffix.end() :]), inferred, suffix[0] != ":")
+    lines = place[suffix.end() :]
+    if suffix[0] in "([":
+        lines = lines.rstrip(")]")
+    return Target(place[: suffix.start()], read_range(lines), inferred, citation=suffix[0][0] == "#")
 
 
 def read_range(text: str) -> tuple[int, int]:
@@ -63,15 +83,16 @@ def _split(info: str) -> tuple[list[str], dict[str, str]]:
     """The bare words, and the `key=value` pairs. Lines to highlight, as in `{1,3}`, are dropped."""
     words: list[str] = []
     attributes: dict[str, str] = {}
-    braced = False
-    if "{" in info or "," in info:
-        braced = info.startswith("{")
+    braced = "{" in info
+    if braced or "," in info:
         info = _BRACES().sub(lambda found: found[1] or " ", info)
     for word in _WORD().findall(info):
         if pair := _ATTRIBUTE().fullmatch(word):
             attributes.setdefault(pair[1], _unquote(pair[2]))
-        elif not (braced and word.startswith("#")):
-            words.append(word.removeprefix(".") if braced else word)
+        elif not (braced and word.startswith(("#", ".")) and "/" not in word):
+            words.append(word)
+        elif word.startswith(".") and not words:
+            words.append(word[1:])  # the first class is the language
     return words, attributes
 
 
@@ -87,13 +108,11 @@ def _language_and_place(words: list[str]) -> tuple[str, str, list[str]]:
     if not words:
         return "", "", []
     lang, *rest = words
-    alone = split_place(_unquote(lang))
+    alone, prefixed = split_place(_unquote(lang)), _LANGUAGE_PREFIX().fullmatch(lang)
     # `dockerfile` and `makefile` are languages first.
-    if not lang.isalpha() and (alone.citation or is_file_name(alone.path.replace(" ", "_"))):
-        prefixed = _LANGUAGE_PREFIX().fullmatch(lang)
-        if not prefixed or prefixed[2][:1].isdigit():
-            return "", _unquote(lang), rest
-    prefixed = _LANGUAGE_PREFIX().fullmatch(lang)
+    is_language = lang.isalpha() or (prefixed and not prefixed[2][:1].isdigit())
+    if not is_language and (alone.citation or is_file_name(alone.path.replace(" ", "_"))):
+        return "", _unquote(lang), rest
     if prefixed:
         lang = prefixed[1]
         rest = [prefixed[2], *rest] if prefixed[2] else rest
@@ -116,5 +135,5 @@ def _separate_range(attributes: dict[str, str], words: list[str]) -> tuple[int, 
     for first, last in _BOUND_KEYS:
         if first in attributes or last in attributes:
             return read_range(f"{attributes.get(first, '')}-{attributes.get(last, '')}")
-    found = _RANGE_WORDS().fullmatch(" ".join(words))
+    found = _RANGE_WORDS().search(" ".join(words))
     return read_range(found[1]) if found else None

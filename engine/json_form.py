@@ -11,6 +11,8 @@ from .code_blocks import CodeBlock
 def to_json(event: Event | CodeBlock) -> dict[str, Any]:
     """Plain values for `json.dumps`. Inline text is a string, and other inlines are objects."""
     result: dict[str, Any] = _plain(event)
+    if isinstance(event, CodeBlock):
+        result["code"] = event.code
     return result
 
 

@@ -12,10 +12,11 @@ _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*\Z")
 
 
 class SetextHeading(Leaf):
-    __slots__ = ("_end", "_level", "_paragraph")
+    __slots__ = ("_end", "_level", "_paragraph", "lead_in")
 
     def __init__(self, paragraph: ParagraphLeaf, cursor: Cursor) -> None:
         self._paragraph = paragraph
+        self.lead_in = paragraph.lines
         self._level = 1 if cursor.char == "=" else 2
         self._end = cursor.end
 

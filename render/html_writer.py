@@ -37,6 +37,7 @@ class HtmlWriter:
     def __init__(self, options: HtmlOptions) -> None:
         self._inline = options.inline_html()
         self._hooks = options.hooks
+        self._dialect = options.dialect
         self._code: CodeHtml | None = None
         self.footnotes = options.footnotes()
         self._parts: list[str] = []
@@ -231,7 +232,7 @@ class HtmlWriter:
     @_on(leaves.CodeStart)
     def _code_start(self, event: leaves.CodeStart) -> None:
         self._code = CodeHtml(event, self._hooks)
-        self._block("" if self._code.replaceable else "<pre>" + tags.code_tag(event))
+        self._block("" if self._code.replaceable else "<pre>" + tags.code_tag(event, self._dialect))
 
     @_on(leaves.CodeLine)
     def _code_line(self, event: leaves.CodeLine) -> None:
@@ -249,7 +250,8 @@ class HtmlWriter:
         elif (replacement := code.replacement(event)) is not None:
             self._parts.append(replacement)
         else:
-            self._parts.append(f"<pre>{tags.code_tag(code.start)}{''.join(code.html_lines)}</code></pre>\n")
+            opening = tags.code_tag(code.start, self._dialect)
+            self._parts.append(f"<pre>{opening}{''.join(code.html_lines)}</code></pre>\n")
 
     @_on(leaves.HtmlStart)
     def _html_start(self, event: leaves.HtmlStart) -> None:

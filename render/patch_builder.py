@@ -215,7 +215,9 @@ class PatchBuilder:
     @_on(leaves.CodeStart)
     def _code_start(self, event: leaves.CodeStart) -> None:
         block = self._tree.node(self._top.id, "<pre>").parent
-        self._top = _Open(self._tree.node(block, tags.code_tag(event)).parent, self._top)
+        self._top = _Open(
+            self._tree.node(block, tags.code_tag(event, self._options.dialect)).parent, self._top
+        )
         self._top.code = CodeHtml(event, self._options.hooks), block
 
     @_on(leaves.CodeLine)

@@ -1,8 +1,10 @@
 """The tags of blocks, which the final HTML and the patches share."""
 
+import re
 from collections.abc import Sequence
 
 from ..containers.events import AlertStart, ItemStart, ListStart
+from ..engine.dialects import find_dialect
 from ..engine.events import Alignment, CodeStart
 from .inline_html import escape
 
@@ -27,8 +29,11 @@ def checkbox(event: ItemStart) -> str:
     return _CHECKBOXES[event.checked]
 
 
-def code_tag(event: CodeStart) -> str:
-    return f'<code class="language-{escape(event.lang)}">' if event.lang else "<code>"
+def code_tag(event: CodeStart, dialect: str) -> str:
+    name = event.lang
+    if name != event.info and not find_dialect(dialect).parses_code_class:
+        name = re.split(r"[ \t\n]", event.info, maxsplit=1)[0]
+    return f'<code class="language-{escape(name)}">' if name else "<code>"
 
 
 def alert_opening(event: AlertStart) -> str:

@@ -1,0 +1,88 @@
+"""Write the code of the input's fenced blocks, each as soon as it closes.
+
+The exit status is 3 if no block was found, and 4 if a block that was written was never closed.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable, Iterator
+
+from ..containers.events import Event
+from ..engine.code_blocks import CodeBlock, collect_blocks
+from ..engine.events import CodeEnd, CodeLine, CodeStart
+from ..engine.file_names import canonical_language
+from ..engine.json_form import to_json
+from ..engine.sources import events
+from ..render.terminal.spans import inert
+from .errors import CommandError
+from .options import add_input_options, add_reasoning_option
+from .reading import read_source
+
+NO_BLOCK, UNCLOSED = 3, 4
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    add_reasoning_option(parser, "hide")
+    parser.add_argument(
+        "--lang", action="append", default=[], help="only blocks in this language, by any of its usual names"
+    )
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--first", action="store_true", help="only the first block; stop reading after it")
+    which.add_argument("--last", action="store_true", help="only the last block")
+    parser.add_argument("--json", action="store_true", help="write JSON Lines: blocks, or events with --live")
+    parser.add_argument("--live", action="store_true", help="pass each line on as soon as it ends")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.live and args.last:
+        raise CommandError("--live cannot go with --last: the last block is known only at the end")
+    languages = {canonical_language(name.strip()) for names in args.lang for name in names.split(",")}
+    stream = events(read_source(args), dialect=args.dialect, reasoning=args.reasoning == "show")
+    chosen = _chosen_events(stream, languages, args.first)
+    items: Iterable[Event | CodeBlock] = chosen
+    if not args.live:
+        items = _last(collect_blocks(chosen)) if args.last else collect_blocks(chosen)
+
+    found = unclosed = False
+    to_terminal = sys.stdout.isatty()
+    for item in items:
+        text = json.dumps(to_json(item)) + "\n" if args.json else _code(item)
+        print(inert(text) if to_terminal else text, end="", flush=True)
+        found = True
+        if isinstance(item, CodeBlock | CodeEnd) and not item.closed:
+            print(f"rillmark: line {item.line}: the code block was never closed", file=sys.stderr)
+            unclosed = True
+    if not found:
+        raise CommandError("no code block in that language" if languages else "no code block", NO_BLOCK)
+    return UNCLOSED if unclosed else 0
+
+
+def _chosen_events(stream: Iterable[Event], languages: set[str], first: bool) -> Iterator[Event]:
+    inside = False
+    for event in stream:
+        if isinstance(event, CodeStart):
+            inside = event.fenced and (not languages or canonical_language(event.lang) in languages)
+        if inside:
+            yield event
+            if isinstance(event, CodeEnd):
+                if first:
+                    return
+                inside = False
+
+
+def _last(blocks: Iterable[CodeBlock]) -> Iterator[CodeBlock]:
+    """A failure is raised after the last block that arrived."""
+    latest: list[CodeBlock] = []
+    try:
+        for block in blocks:
+            latest = [block]
+    finally:
+        yield from latest
+
+
+def _code(item: Event | CodeBlock) -> str:
+    if isinstance(item, CodeBlock):
+        return "".join(f"{line}\n" for line in item.lines)
+    return f"{item.text}\n" if isinstance(item, CodeLine) else ""

@@ -1,0 +1,76 @@
+"""`rillmark code`, as a process."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from commands import RILLMARK, run, start
+
+ANSWER = b"<think>\n```py\nidea\n```\n</think>\n"
+ANSWER += b"```py\na\n\n```\nprose\n\n- ```sh\n  b\n  ```\n\n```Python\nc\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ("", b"a\n\nb\nc\n"),
+        ("--live", b"a\n\nb\nc\n"),
+        ("--lang python", b"a\n\nc\n"),
+        ("--lang bash,rust --first", b"b\n"),
+        ("--last", b"c\n"),
+        ("--reasoning show --first --live", b"idea\n"),
+    ],
+)
+def test_choosing_blocks(options, code):
+    result = run("code", *options.split(), data=ANSWER)
+    assert (result.returncode, result.stdout, result.stderr) == (0, code, b"")
+
+
+def test_json_from_a_file_as_people_save_it(tmp_path):
+    (tmp_path / "a.md").write_bytes(b"\xef\xbb\xbfa.py\r\n```py\r\nx\r\n```")
+    found = json.loads(run("code", "--json", tmp_path / "a.md").stdout)
+    assert (found["code"], found["lines"], found["target"]["path"]) == ("x", ["x"], "a.py")
+
+
+@pytest.mark.parametrize("options", [[], ["--live"], ["--last"], ["--first"]])
+def test_an_unclosed_block_is_delivered_and_flagged(options):
+    result = run("code", *options, data=b"\n```\ncut")
+    assert (result.returncode, result.stdout) == (4, b"cut\n")
+    assert b"line 2" in result.stderr
+
+
+def test_other_statuses():
+    assert run("code", data=b"prose\n\n    indented\n").returncode == 3
+    assert run("code", "--lang", "go", data=ANSWER).returncode == 3
+    assert run("code", data=b"```\n```").returncode == 0
+    assert run("code", "--live", "--last").returncode == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--last"]])
+def test_bad_input_loses_nothing_received(options):
+    result = run("code", *options, data=b"```\na\n```\n\xff")
+    assert (result.returncode, result.stdout) == (1, b"a\n")
+
+
+def test_first_does_not_wait_for_the_rest():
+    with start("code", "--first") as process:
+        process.stdin.write(b"```\na\n```\n")
+        assert (process.wait(30), process.stdout.read()) == (0, b"a\n")
+
+
+def test_live_lines_leave_while_the_block_is_open():
+    with start("code", "--live") as process:
+        process.stdin.write(b"```\na\n")
+        assert process.stdout.readline() == b"a\n"
+
+
+def test_control_characters_are_exact_in_a_pipe_and_inert_on_a_terminal():
+    data = b"```\n\x1b[2J\n```\n"
+    assert run("code", data=data).stdout == b"\x1b[2J\n"
+    screen, terminal = pytest.importorskip("pty").openpty()
+    subprocess.run([RILLMARK, "code"], input=data, stdout=terminal, check=True, timeout=60)
+    shown = os.read(screen, 100)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.decode().strip() == "␛[2J"
