@@ -64,14 +64,23 @@ from .render.html_view import HtmlView, PatchError
 from .render.policy import Policy
 
 if TYPE_CHECKING:
+    from .edits.files import Change
+    from .edits.plan import EditPlan, plan_edits
+    from .edits.problems import EditError, Problem, RollbackError
     from .render.highlight import pygments_highlighter
     from .render.mathml import mathml
     from .render.terminal.stream import TerminalStream, show
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
 _LAZY = {
+    "Change": "edits.files",
+    "EditError": "edits.problems",
+    "EditPlan": "edits.plan",
+    "Problem": "edits.problems",
+    "RollbackError": "edits.problems",
     "TerminalStream": "render.terminal.stream",
     "mathml": "render.mathml",
+    "plan_edits": "edits.plan",
     "pygments_highlighter": "render.highlight",
     "show": "render.terminal.stream",
 }
@@ -88,6 +97,7 @@ __all__ = [
     "ASSETS",
     "AlertEnd",
     "AlertStart",
+    "Change",
     "CodeBlock",
     "CodeEnd",
     "CodeLine",
@@ -95,6 +105,8 @@ __all__ = [
     "CodeStart",
     "DecodeError",
     "Definition",
+    "EditError",
+    "EditPlan",
     "Event",
     "FootnoteEnd",
     "FootnoteRef",
@@ -125,12 +137,14 @@ __all__ = [
     "PatchError",
     "Policy",
     "Preview",
+    "Problem",
     "QuoteEnd",
     "QuoteStart",
     "RawHtml",
     "ReasoningEnd",
     "ReasoningStart",
     "Revision",
+    "RollbackError",
     "StyleEnd",
     "StyleStart",
     "TableEnd",
@@ -145,6 +159,7 @@ __all__ = [
     "mathml",
     "patches",
     "plain_text",
+    "plan_edits",
     "pygments_highlighter",
     "show",
     "to_html",
