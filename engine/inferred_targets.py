@@ -20,7 +20,8 @@ _LONGEST_LINE = 400
 _SHELLS = ("bash", "powershell", "batch", *OUTPUT_LABELS)
 _HOLD_COMMANDS = ("markdown", "rst", "yaml", "dockerfile", "makefile")
 
-_MAY_NAME_FILE = pattern(r"\.\w|file\b|/")
+_EXTENSION_DOT = pattern(r"\.[A-Za-z]")
+_NAME_IN_FILE = pattern(r"\Bfile")  # as in Dockerfile
 _SOURCE_TAG = pattern(r"<(?:source|code|pre)>[\w+#-]*\s*")
 _SEARCH_MARKER = pattern(r"\s*<{5,9} SEARCH\s*")
 _WORD = pattern(r"`([^`]+)`|[^\s`*\"“”,，、。：（）「」]+")
@@ -65,16 +66,19 @@ def target_before(lead_in: Sequence[str], lang: str, *, is_edit: bool = False) -
     line = lead_in[-1] if lead_in else ""
     if line.startswith("<") and len(lead_in) > 1 and _SOURCE_TAG().fullmatch(line):
         line = lead_in[-2]
-    if len(line) > _LONGEST_LINE or not _MAY_NAME_FILE().search(line):
+    if len(line) > _LONGEST_LINE:
         return None
     if is_edit and is_path(name := line.strip("`*: \t")):
         return Target(name, inferred=True)  # an edit needs a file, so an unknown kind of name will do
+    if not (_EXTENSION_DOT().search(line) or ("file" in line and _NAME_IN_FILE().search(line))):
+        return None
+    # Agents label an edit with the language of the part that it changes, so a bare name need not fit it.
+    if is_file_name(name := line.rstrip()) and "\\_" not in name and name[0] not in "([":
+        return None if _is_command(name, lang) else Target(name, inferred=True)
     places, shape = _find_places(line)
     if len(set(places)) != 1:
         return None
     target = places[0]
-    if line.rstrip() == target.path and not _is_command(target.path, lang):
-        return target  # agents label an edit by the language of the part that it changes
     if not fits(target.path, lang) or _IS_ABOUT_FILE().search(shape):
         return None
     is_named = _LABEL().fullmatch(shape) or _introduces(shape, target.path, lang)
