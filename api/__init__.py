@@ -41,6 +41,7 @@ from .engine.events import (
 )
 from .engine.json_form import to_json
 from .engine.parser import Parser
+from .engine.reasoning import ReasoningText
 from .engine.sources import events
 from .engine.targets import Target
 from .inline.nodes import (
@@ -143,6 +144,7 @@ __all__ = [
     "RawHtml",
     "ReasoningEnd",
     "ReasoningStart",
+    "ReasoningText",
     "Revision",
     "RollbackError",
     "StyleEnd",

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..engine.targets import UNREADABLE_RANGE
 from .elisions import refuse_elisions, refuse_hollowing
 from .files import Change, read_file
 from .kinds import Edit, LineRange, Patch, Replacement, WholeFile
@@ -56,6 +57,8 @@ class Draft:
         name, count = f"the range {edit.first}-{edit.last}", len(self._original)
         if not self._existed:
             raise Refusal(f"{name} is in a file that does not exist")
+        if (edit.first, edit.last) == UNREADABLE_RANGE:
+            raise Refusal("the line range is malformed or reversed")
         if not 1 <= edit.first <= edit.last <= count:
             raise Refusal(f"{name} is outside the file, whose line count is {count}")
         if any("\r" in text for text in self._original[: edit.last]):

@@ -8,7 +8,7 @@ from .events import Preview
 from .lines import Lines
 from .machine import Machine
 from .preview import Previewer
-from .reasoning import ReasoningTags
+from .reasoning import ReasoningSections
 
 Chunk = str | bytes | bytearray | memoryview
 
@@ -23,7 +23,7 @@ class Parser:
     the fault.
     """
 
-    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_previewer", "_tags")
+    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_previewer", "_reasoning")
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Parser:
         grammar = find_dialect(dialect)
         self._machine = Machine(grammar.with_html_blocks if html_blocks else grammar, reasoning)
         self._lines = Lines(self._machine.take)
-        self._tags = ReasoningTags(self._lines, self._machine) if grammar.reasoning_tags else None
+        self._reasoning = ReasoningSections(self._lines, self._machine)
         self._decoder: Decoder | None = None
         self._previewer: Previewer | None = None
         self._ended = False
@@ -84,35 +84,26 @@ class Parser:
         if isinstance(chunk, str):
             if chunk and self._in_character():
                 self._feed_bytes(b"", final=True)  # reports the character that the text cuts off
-            self._feed_text(chunk)
+            self._reasoning.feed(chunk)
         elif isinstance(chunk, bytes | bytearray | memoryview):
             self._feed_bytes(bytes(chunk), final=False)
         else:
             raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
-        self._direct = self._tags is None and not self._in_character()
+        self._direct = not (self._reasoning.active or self._in_character())
 
     def _in_character(self) -> bool:
         return self._decoder is not None and self._decoder.in_character
-
-    def _feed_text(self, text: str) -> None:
-        if self._tags is None:
-            self._lines.feed(text)
-        else:
-            self._tags.feed(text)
-            if not self._tags.active:
-                self._tags = None
 
     def _feed_bytes(self, data: bytes, *, final: bool) -> None:
         if self._decoder is None:
             self._decoder = Decoder()
         try:
             for text in self._decoder.decode(data, final=final):
-                self._feed_text(text)
+                self._reasoning.feed(text)
         except DecodeError:
             self._end_text()
             raise
 
     def _end_text(self) -> None:
         self._ended, self._direct = True, False
-        if self._tags is not None:
-            self._tags.finish()
+        self._reasoning.flush()

@@ -73,6 +73,7 @@ class Previewer:
         if end < self._reuse[1] and machine.committed == self._reuse[0]:
             return self._last
         if machine.hidden_from is not None:
+            self._extensible_at = -1
             return Preview(machine.line + 1, lines.offset, end, (), None)
 
         draft = self._draft

@@ -8,6 +8,7 @@ from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
 from .parser import Chunk, Parser
 from .previewing_parser import PreviewingParser
+from .reasoning import ReasoningText
 
 Source: TypeAlias = Chunk | Iterable[Chunk]
 _Output = TypeVar("_Output")
@@ -19,7 +20,7 @@ _SLICE = 1 << 16
 def chunks_of(source: Source) -> Iterable[Chunk]:
     if not isinstance(source, Chunk):
         return source
-    if len(source) <= _SLICE:
+    if len(source) <= _SLICE or isinstance(source, ReasoningText):
         return (source,)
     return (source[start : start + _SLICE] for start in range(0, len(source), _SLICE))
 

@@ -244,5 +244,23 @@ def test_dropped_reasoning_leaves_no_trace(feed):
     assert list(rillmark.code_blocks(feed(text))) == []
 
 
+@pytest.mark.parametrize("dialect", ["commonmark", "chat"])
+def test_reasoning_sent_apart(dialect):
+    apart = rillmark.ReasoningText
+    chunks = [apart("- a </th"), "", apart("ink>"), "b", apart(""), "c", apart("d"), "e"]
+    section = '<details class="reasoning">\n<summary>Reasoning</summary>\n{}</details>\n'.format
+    html = (
+        section("<ul>\n<li>a &lt;/think&gt;</li>\n</ul>\n")
+        + "<p>bc</p>\n"
+        + section("<p>d</p>\n")
+        + "<p>e</p>\n"
+    )
+    view = rillmark.HtmlView()
+    for frame in rillmark.patches(chunks, dialect=dialect):
+        view.apply(frame)
+    assert view.html() == rillmark.to_html(chunks, dialect=dialect) == html
+    assert rillmark.to_html(chunks, dialect=dialect, reasoning=False) == "<p>bc</p>\n<p>e</p>\n"
+
+
 def test_unsafe_chat_has_html_blocks_and_the_tag_filter():
     assert rillmark.to_html("<div>\n*a*<script>", unsafe=True) == "<div>\n*a*&lt;script>\n"

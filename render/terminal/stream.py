@@ -14,6 +14,7 @@ from ...engine.dialects import DEFAULT_DIALECT
 from ...engine.errors import InputError
 from ...engine.events import Preview
 from ...engine.parser import Chunk, Parser
+from ...engine.reasoning import ReasoningText
 from ...engine.sources import Source, chunks_of
 from ..policy import DEFAULT_POLICY, Policy
 from .device import Color, Device
@@ -118,15 +119,15 @@ class TerminalStream:
             self._read(text)
 
     def _read(self, text: str) -> None:
-        position = 0
+        position, kind = 0, ReasoningText if type(text) is ReasoningText else str
         while self._device.live and len(text) - position >= self._until_step:
-            self._parse(text[position : position + self._until_step])
+            self._parse(kind(text[position : position + self._until_step]))
             position += self._until_step
             if not self._committed_in_step:
                 self._layout.spill(self._parser.preview())
             self._until_step, self._committed_in_step = _STEP, False
         if position < len(text):
-            self._parse(text[position:])
+            self._parse(kind(text[position:]))
             self._until_step -= len(text) - position
 
     def _parse(self, text: str) -> None:
