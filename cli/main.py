@@ -16,6 +16,7 @@ COMMANDS = {
     "events": "write events as JSON Lines",
     "code": "write the code of fenced blocks",
     "apply": "show or make the file edits in an answer",
+    "check": "list what is wrong with an answer",
     "serve": "show the input on a local page as it arrives",
     "demo": "replay a sample answer in the terminal",
     "conformance": "run a spec's examples under many feeds",

@@ -14,7 +14,7 @@ _NAME_BYTES = 255
 
 def resolve(root: Path, written: str) -> str:
     """The file's one true name below `root`, which is itself resolved. Links may lead elsewhere inside it."""
-    _check_spelling(written)
+    check_spelling(written)
     place = root
     for part in written.split("/"):
         place /= part
@@ -27,7 +27,7 @@ def resolve(root: Path, written: str) -> str:
     if not real.is_relative_to(root):
         raise Refusal("the path leaves the root")
     name = real.relative_to(root).as_posix()
-    _check_spelling(name)
+    check_spelling(name)
     return name
 
 
@@ -36,7 +36,8 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _check_spelling(path: str) -> None:
+def check_spelling(path: str) -> None:
+    """Raises `Refusal` for a path that no root could take."""
     parts = path.split("/")
     # The parser has turned NUL into U+FFFD. Format characters are invisible, and HFS+ ignores some.
     if any(char == "\ufffd" or unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") for char in path):

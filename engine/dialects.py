@@ -50,8 +50,8 @@ class Dialect:
     reasoning_tags: bool = False
     #: If set, what a link definition's destination must match to be more than text.
     addresses: re.Pattern[str] | None = None
-    #: For the preview, in a dialect with tables.
-    split_header: Callable[[str], list[str]] | None = None
+    #: In a dialect with tables: a row's cells, given the number of columns or 0.
+    split_row: Callable[[str, int], list[str]] | None = None
     #: For HTML renderers: disarm `<script>` and its like even in raw HTML; show footnotes never cited.
     filters_tags: bool = False
     keeps_uncited_footnotes: bool = False
@@ -105,7 +105,7 @@ DIALECTS = {
         blocks=(*_GFM_BLOCKS, FENCE, HTML_BLOCK, TABLE),
         rules=(FOOTNOTE_REFERENCE, *GFM_STRIKETHROUGH, *COMMONMARK, *GFM_AUTOLINKS),
         finishers=(flatten_strong, link_emails),
-        split_header=split_row,
+        split_row=lambda row, _: split_row(row),
         filters_tags=True,
     ),
     "chat": Dialect(
@@ -133,7 +133,7 @@ DIALECTS = {
         flanking=cjk_flanking,
         reasoning_tags=True,
         addresses=LOOKS_LIKE_AN_ADDRESS,
-        split_header=split_row_around_spans,
+        split_row=split_row_around_spans,
         filters_tags=True,
         keeps_uncited_footnotes=True,
         parses_code_class=True,

@@ -188,11 +188,12 @@ class Previewer:
         return self._paragraph
 
     def _is_header(self, first_character: str) -> bool:
-        return first_character == "|" and self._dialect.split_header is not None
+        return first_character == "|" and self._dialect.split_row is not None
 
     def _header_draft(self, place: tuple[int, int], text: str) -> Draft:
         def opening(columns: int) -> Sequence[Event]:
             return [TableStart(*place, place[1], (None,) * columns)]
 
-        assert self._dialect.split_header
-        return RowDraft(opening, place, text, self._dialect.split_header, self._machine.document)
+        split = self._dialect.split_row
+        assert split
+        return RowDraft(opening, place, text, lambda row: split(row, 0), self._machine.document)

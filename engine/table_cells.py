@@ -15,7 +15,7 @@ def split_row(row: str) -> list[str]:
     return _cells(_PIPE.split(row) if "\\|" in row else row.split("|"))
 
 
-def split_row_around_spans(row: str, columns: int = 0) -> list[str]:
+def split_row_around_spans(row: str, columns: int) -> list[str]:
     """The same, but a pipe inside a code span or math belongs to it."""
     plain = split_row(row)
     if "`" not in row and "$" not in row and "\\" not in row:

@@ -1,0 +1,30 @@
+"""List what is wrong with an answer's Markdown. The exit status is 1 if there is an error."""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from ..engine.sources import batches
+from ..render.terminal.spans import inert_line
+from ..streams.checks import Checker
+from .options import add_input_options
+from .reading import read_source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    parser.add_argument("--json", action="store_true", help="write JSON Lines")
+    parser.add_argument("--strict", action="store_true", help="also fail on a warning")
+
+
+def run(args: argparse.Namespace) -> int:
+    name = "<stdin>" if args.file == "-" else args.file
+    failed = False
+    for batch in batches(read_source(args), Checker(args.dialect)):
+        for found in batch:
+            failed |= args.strict or found.severity == "error"
+            if args.json:
+                print(json.dumps({"type": found.type} | asdict(found)))
+            else:
+                print(inert_line(f"{name}:{found.line}: {found.severity}: {found.message} [{found.code}]"))
+    return int(failed)
