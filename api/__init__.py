@@ -71,18 +71,28 @@ if TYPE_CHECKING:
     from .render.highlight import pygments_highlighter
     from .render.mathml import mathml
     from .render.terminal.stream import TerminalStream, show
+    from .streams.batching import CodeBatch
+    from .streams.event_log import LogError, from_json, read_events, read_patches
+    from .streams.output import aencode, encode
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
 _LAZY = {
     "Change": "edits.files",
+    "CodeBatch": "streams.batching",
     "EditError": "edits.problems",
     "EditPlan": "edits.plan",
+    "LogError": "streams.event_log",
     "Problem": "edits.problems",
     "RollbackError": "edits.problems",
     "TerminalStream": "render.terminal.stream",
+    "aencode": "streams.output",
+    "encode": "streams.output",
+    "from_json": "streams.event_log",
     "mathml": "render.mathml",
     "plan_edits": "edits.plan",
     "pygments_highlighter": "render.highlight",
+    "read_events": "streams.event_log",
+    "read_patches": "streams.event_log",
     "show": "render.terminal.stream",
 }
 
@@ -99,6 +109,7 @@ __all__ = [
     "AlertEnd",
     "AlertStart",
     "Change",
+    "CodeBatch",
     "CodeBlock",
     "CodeEnd",
     "CodeLine",
@@ -131,6 +142,7 @@ __all__ = [
     "ListEnd",
     "ListLoose",
     "ListStart",
+    "LogError",
     "Math",
     "MathBlock",
     "Paragraph",
@@ -155,14 +167,19 @@ __all__ = [
     "Target",
     "TerminalStream",
     "ThematicBreak",
+    "aencode",
     "code_blocks",
+    "encode",
     "events",
+    "from_json",
     "iter_html",
     "mathml",
     "patches",
     "plain_text",
     "plan_edits",
     "pygments_highlighter",
+    "read_events",
+    "read_patches",
     "show",
     "to_html",
     "to_json",

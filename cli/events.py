@@ -1,24 +1,37 @@
-"""Write the input's events as JSON Lines, each as soon as it is certain."""
+"""Write the input's events or patch frames as JSON, each as soon as it is certain."""
 
 import argparse
-import json
+from collections.abc import Iterable
 
-from ..engine.json_form import to_json
+from ..containers.events import Event
 from ..engine.sources import events
-from .options import add_input_options, add_reasoning_option
+from ..render.html_stream import Frame, patches
+from ..streams.output import FRAMINGS, encode, record
+from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
-    add_reasoning_option(parser)
-    parser.add_argument("--preview", action="store_true", help="also write a preview after each chunk")
+    add_html_options(parser)
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--preview", action="store_true", help="also write a preview after each chunk")
+    kind.add_argument("--patches", action="store_true", help="write patch frames in place of events")
+    parser.add_argument("--to", choices=FRAMINGS, help="add a timestamp and a request id, in this framing")
+    parser.add_argument("--request-id", metavar="ID", help="implies --to jsonl; default: a random one")
 
 
 def run(args: argparse.Namespace) -> int:
-    for event in events(
-        read_source(args), dialect=args.dialect, preview=args.preview, reasoning=args.reasoning == "show"
-    ):
-        # ASCII only: no reader splits a line at U+2028, and no terminal obeys a control character.
-        print(json.dumps(to_json(event)), flush=True)
+    source, options = read_source(args), html_options(args)
+    items: Iterable[Event | Frame]
+    if args.patches:
+        items = patches(source, dialect=args.dialect, reasoning=options.reasoning, policy=options.policy)
+    else:
+        items = events(source, dialect=args.dialect, reasoning=options.reasoning, preview=args.preview)
+    if args.to or args.request_id is not None:
+        records = encode(items, args.to or "jsonl", request_id=args.request_id)
+    else:
+        records = (record(item, "jsonl") for item in items)
+    for text in records:
+        print(text, end="", flush=True)
     return 0

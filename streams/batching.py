@@ -1,0 +1,81 @@
+"""What waits for a slow consumer: how much room it takes, and how it merges."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ..containers.events import Event
+from ..engine.events import CodeLine
+from ..render.html_stream import Frame
+from ..render.live_content import Operation
+
+
+@dataclass(slots=True)
+class CodeBatch(CodeLine):
+    """Consecutive code lines that waited. `text` joins them with line feeds, and `spans` places each.
+
+    It is a `CodeLine`, so that a consumer that knows no batches loses no code.
+    """
+
+    type = "code_batch"
+    spans: tuple[tuple[int, int], ...]
+
+    @classmethod
+    def of(cls, lines: Sequence[CodeLine]) -> "CodeBatch":
+        text, spans = "\n".join(line.text for line in lines), tuple((line.start, line.end) for line in lines)
+        return cls(lines[0].line, lines[0].start, lines[-1].end, text, spans)
+
+    def split(self) -> list[CodeLine]:
+        """The events that it stands for."""
+        pieces = zip(self.spans, self.text.split("\n"), strict=True)
+        return [CodeLine(self.line + index, *span, text) for index, (span, text) in enumerate(pieces)]
+
+
+def event_size(event: Event) -> int:
+    """The characters of source that it holds. An end spans its whole block, but holds none of it."""
+    return 0 if event.type.endswith("_end") else event.end - event.start
+
+
+def take_events(waiting: deque[Event]) -> Event:
+    """The next event, or the whole run of code lines that begins with it."""
+    first = waiting.popleft()
+    if type(first) is not CodeLine:
+        return first
+    run = [first]
+    while waiting and type(line := waiting[0]) is CodeLine and line.line == run[-1].line + 1:
+        run.append(line)
+        waiting.popleft()
+    return CodeBatch.of(run) if len(run) > 1 else first
+
+
+def frame_size(frame: Frame) -> int:
+    return sum(len(value) for op in frame["ops"] for value in op if isinstance(value, str))
+
+
+class FrameMerger:
+    """Takes waiting frames as one, and numbers what it gives without gaps."""
+
+    def __init__(self) -> None:
+        self._seq = 0
+
+    def take(self, waiting: deque[Frame]) -> Frame:
+        first = waiting.popleft()
+        ops = list(first["ops"])
+        while waiting and "v" not in waiting[0]:  # such a frame empties the document, so it must lead
+            ops += waiting.popleft()["ops"]
+        self._seq += 1
+        return first | {"seq": self._seq, "ops": _condensed(ops)}
+
+
+def _condensed(ops: list[Operation]) -> list[Operation]:
+    """Drop content that the next operation replaces, and join text that goes to one place."""
+    kept: list[Operation] = []
+    for op in ops:
+        while op[0] == "html" and kept and kept[-1][0] in ("html", "text") and kept[-1][1] == op[1]:
+            kept.pop()
+        kept.append(op)
+    joined: list[Operation] = []
+    for place, run in groupby(kept, lambda op: (op[1], *op[3:]) if op[0] == "text" else None):
+        joined += run if place is None else [["text", place[0], "".join(op[2] for op in run), *place[1:]]]
+    return joined
