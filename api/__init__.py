@@ -72,7 +72,10 @@ if TYPE_CHECKING:
     from .render.mathml import mathml
     from .render.terminal.stream import TerminalStream, show
     from .streams.batching import CodeBatch
+    from .streams.errors import StreamError
     from .streams.event_log import LogError, from_json, read_events, read_patches
+    from .streams.events import Finish, Reset, Usage
+    from .streams.model_stream import ModelStream
     from .streams.output import aencode, encode
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
@@ -81,10 +84,15 @@ _LAZY = {
     "CodeBatch": "streams.batching",
     "EditError": "edits.problems",
     "EditPlan": "edits.plan",
+    "Finish": "streams.events",
     "LogError": "streams.event_log",
+    "ModelStream": "streams.model_stream",
     "Problem": "edits.problems",
+    "Reset": "streams.events",
     "RollbackError": "edits.problems",
+    "StreamError": "streams.errors",
     "TerminalStream": "render.terminal.stream",
+    "Usage": "streams.events",
     "aencode": "streams.output",
     "encode": "streams.output",
     "from_json": "streams.event_log",
@@ -120,6 +128,7 @@ __all__ = [
     "EditError",
     "EditPlan",
     "Event",
+    "Finish",
     "FootnoteEnd",
     "FootnoteRef",
     "FootnoteStart",
@@ -145,6 +154,7 @@ __all__ = [
     "LogError",
     "Math",
     "MathBlock",
+    "ModelStream",
     "Paragraph",
     "Parser",
     "PatchError",
@@ -157,8 +167,10 @@ __all__ = [
     "ReasoningEnd",
     "ReasoningStart",
     "ReasoningText",
+    "Reset",
     "Revision",
     "RollbackError",
+    "StreamError",
     "StyleEnd",
     "StyleStart",
     "TableEnd",
@@ -167,6 +179,7 @@ __all__ = [
     "Target",
     "TerminalStream",
     "ThematicBreak",
+    "Usage",
     "aencode",
     "code_blocks",
     "encode",

@@ -1,0 +1,16 @@
+"""How a model's stream fails."""
+
+from ..engine.errors import InputError
+
+
+class StreamError(InputError):
+    """A provider's error, a malformed line or a stream cut short. `line` is its line on the wire, if any."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        # The provider's words end up in tracebacks and logs, where nothing in them may act.
+        shown = "".join(
+            char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in message
+        )
+        super().__init__(f"line {line}: {shown}" if line else shown)
+        self.message = message
+        self.line = line

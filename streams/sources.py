@@ -1,0 +1,105 @@
+"""Makes whatever a caller holds a source of text, and follows the resets in it."""
+
+from collections.abc import AsyncIterable, Iterable, Iterator
+from itertools import chain, groupby
+from time import monotonic
+from typing import Any, TypeAlias
+
+from ..engine.parser import Chunk
+from .events import Finish, Reset
+
+#: Text, or an iterable of text, of bytes, or of a provider's events.
+AnySource: TypeAlias = Chunk | Iterable[Any]
+
+
+class _Undecided:
+    """An iterable whose first item, once it is asked for, tells text from a provider's events."""
+
+    def __init__(self, source: Iterable[Any]) -> None:
+        self._source = source
+        self._model: Any = None
+
+    @property
+    def finish(self) -> Finish | None:
+        return finish_of(self._source) or finish_of(self._model)
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(self._decide())
+
+    def close(self) -> None:
+        """Plain text is the caller's to close, as an open file would be."""
+        if self._model:
+            self._model.close()
+        elif hasattr(self._source, "finish") and hasattr(self._source, "close"):
+            self._source.close()
+
+    def _decide(self) -> Iterator[Iterable[Any]]:
+        began = monotonic()
+        items = iter(self._source)
+        for first in items:
+            if isinstance(first, Chunk | Reset):
+                yield (first,)
+                yield items
+            else:
+                from .model_stream import ModelStream
+
+                # The wait for the first item belongs to the stream's times.
+                times = chain((began,), iter(monotonic, None))
+                self._model = ModelStream(self._resumed(first, items), clock=times.__next__)
+                yield self._model
+            return
+
+    def _resumed(self, first: Any, items: Iterator[Any]) -> Iterator[Any]:
+        try:
+            yield first
+            yield from items
+        finally:
+            if hasattr(self._source, "close"):
+                self._source.close()
+
+
+def as_source(source: AnySource) -> Any:
+    """Text passes through, and a provider's events become text. Nothing is read before it is asked for."""
+    if isinstance(source, Chunk | _Undecided):
+        return source
+    if isinstance(source, dict) or not isinstance(source, Iterable):
+        hint = ": use aevents or apatches" if isinstance(source, AsyncIterable) else ""
+        raise TypeError(f"a source is text or an iterable of chunks, not {type(source).__name__}{hint}")
+    return _Undecided(source)
+
+
+def finish_of(source: object) -> Finish | None:
+    """How a model's stream ended. None for other sources, and before the end."""
+    finish = getattr(source, "finish", None)
+    return finish if isinstance(finish, Finish) else None
+
+
+class Documents:
+    """Splits a source at its resets. Each document is read to its end before the next is asked for.
+
+    While a document is being read, `reset` is the one in front of it; afterwards, the one behind it.
+    """
+
+    def __init__(self, source: AnySource) -> None:
+        self.source = as_source(source)
+        self.reset: Reset | None = None
+
+    def __iter__(self) -> Iterator[Any]:
+        if isinstance(self.source, Chunk):
+            yield self.source
+            return
+        runs = groupby(self.source, type)  # Grouping keeps the work for each chunk out of Python.
+        try:
+            yield chain.from_iterable(self._until_reset(runs))
+            while self.reset:
+                yield chain.from_iterable(self._until_reset(runs))
+        finally:
+            self.source.close()
+
+    def _until_reset(self, runs: Iterator[tuple[type, Iterator[Any]]]) -> Iterator[Iterator[Any]]:
+        self.reset = None
+        for kind, run in runs:
+            if kind is Reset:
+                self.reset = next(run)
+                return
+            yield run

@@ -1,0 +1,120 @@
+"""What a model has said so far and how it stopped, in no provider's terms."""
+
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from ..engine.reasoning import ReasoningText
+from .errors import StreamError
+from .events import Reset, Usage
+
+_FILTERED = {"content_filter", "content-filter", "refusal"}
+_UNFINISHED = _FILTERED | {
+    "insufficient_system_resource",
+    "length",
+    "max_tokens",
+    "model_context_window_exceeded",
+    "model_length",
+    "pause_turn",
+}
+
+
+class _Voice:
+    """The answer or the reasoning: sets its blocks apart, and joins surrogate pairs."""
+
+    def __init__(self, kind: type[str]) -> None:
+        self.kind = kind
+        self.block: object = None
+        self.tail = ""
+        self.half = ""
+
+    def say(self, text: str, block: object) -> str:
+        text, self.half = self.half + text, ""
+        if not text.isascii():
+            if "\ud800" <= text[-1] <= "\udbff":
+                text, self.half = text[:-1], text[-1]
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if text and block != self.block:
+            if self.tail:
+                breaks = len(self.tail) - len(self.tail.rstrip("\n")) + len(text) - len(text.lstrip("\n"))
+                text = "\n" * (2 - breaks) + text
+            self.block = block
+        self.tail = (self.tail + text)[-2:]
+        return self.kind(text)
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.chunks: list[str | Reset] = []  # not yet handed on
+        self.reason: str | None = None
+        self.usage = Usage()
+        self.truncated = self.refused = False
+        self.awaits_end = False
+        #: Goes up wherever a new block of text begins.
+        self.block = 0
+        self._voices = _Voice(str), _Voice(ReasoningText)
+        self._kept: list[str] | None = None  # only for a format that can withdraw text
+        self._standing: list[str] | None = []
+
+    def say(self, text: Any, *, reasoning: bool = False, part: object = None) -> None:
+        """Text in another `part` than the last is a new block."""
+        if (
+            isinstance(text, str)
+            and text
+            and (chunk := self._voices[reasoning].say(text, (self.block, part)))
+        ):
+            self.chunks.append(chunk)
+            if self._kept is not None:
+                self._kept.append(chunk)
+
+    def refuse(self, text: Any) -> None:
+        self.refused |= bool(text)
+        self.say(text, part="refusal")
+
+    def count(
+        self, input_tokens: Any = None, output_tokens: Any = None, reasoning_tokens: Any = None
+    ) -> None:
+        if input_tokens is output_tokens is reasoning_tokens is None:
+            return
+        counts = {"input": input_tokens, "output": output_tokens, "reasoning": reasoning_tokens}
+        self.usage = replace(
+            self.usage, **{f"{name}_tokens": n for name, n in counts.items() if type(n) is int}
+        )
+
+    def stop(self, reason: Any, *, truncated: bool = False, refused: bool = False) -> None:
+        self.reason = reason if isinstance(reason, str) else None
+        self.awaits_end = False
+        self.truncated = truncated or self.reason in _UNFINISHED
+        self.refused |= refused or self.reason in _FILTERED
+        if reason == "error":
+            raise StreamError("the provider ended the stream with an error")
+
+    def flush(self) -> None:
+        for reasoning, voice in enumerate(self._voices):
+            if voice.half:
+                voice.half = ""
+                self.chunks.append(ReasoningText("\ufffd") if reasoning else "\ufffd")
+
+    def keep(self) -> None:
+        """From here on, remember the text, so that it can be sent again after a withdrawal."""
+        if self._kept is None:
+            self._kept = []
+            if any(voice.tail for voice in self._voices):
+                self._standing = None
+
+    def start_step(self) -> None:
+        self.keep()
+        if self._kept and self._standing is not None:
+            self._standing += [kind("".join(run)) for kind, run in groupby(self._kept, type)]
+        self._kept = []
+
+    def withdraw_step(self) -> None:
+        if self._kept == []:
+            return
+        if self._standing is None:
+            raise StreamError("a step was withdrawn from a stream that did not begin with a start event")
+        self.chunks += [Reset(0, 0, 0, "the provider withdrew a step"), *self._standing]
+        self._kept = []
+        self._voices = _Voice(str), _Voice(ReasoningText)
+        for chunk in self._standing:
+            self._voices[type(chunk) is ReasoningText].say(chunk, None)
