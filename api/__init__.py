@@ -71,29 +71,58 @@ if TYPE_CHECKING:
     from .render.highlight import pygments_highlighter
     from .render.mathml import mathml
     from .render.terminal.stream import TerminalStream, show
+    from .streams.answer_run import AnswerRun
     from .streams.batching import CodeBatch
     from .streams.errors import StreamError
     from .streams.event_log import LogError, from_json, read_events, read_patches
     from .streams.events import Finish, Reset, Usage
     from .streams.model_stream import ModelStream
     from .streams.output import aencode, encode
+    from .streams.refine import draft_then_refine
+    from .streams.repair import repair
+    from .streams.revision_events import (
+        Attempt,
+        DraftEnd,
+        DraftSkipped,
+        DraftStart,
+        Refined,
+        RefineFailed,
+        RepairEnd,
+        Wait,
+        WaitEnd,
+    )
+    from .streams.task_context import TaskContext
+    from .streams.word_diff import changed_words
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
 _LAZY = {
+    "AnswerRun": "streams.answer_run",
+    "Attempt": "streams.revision_events",
     "Change": "edits.files",
     "CodeBatch": "streams.batching",
+    "DraftEnd": "streams.revision_events",
+    "DraftSkipped": "streams.revision_events",
+    "DraftStart": "streams.revision_events",
     "EditError": "edits.problems",
     "EditPlan": "edits.plan",
     "Finish": "streams.events",
     "LogError": "streams.event_log",
     "ModelStream": "streams.model_stream",
     "Problem": "edits.problems",
+    "RefineFailed": "streams.revision_events",
+    "Refined": "streams.revision_events",
+    "RepairEnd": "streams.revision_events",
     "Reset": "streams.events",
     "RollbackError": "edits.problems",
     "StreamError": "streams.errors",
+    "TaskContext": "streams.task_context",
     "TerminalStream": "render.terminal.stream",
     "Usage": "streams.events",
+    "Wait": "streams.revision_events",
+    "WaitEnd": "streams.revision_events",
     "aencode": "streams.output",
+    "changed_words": "streams.word_diff",
+    "draft_then_refine": "streams.refine",
     "encode": "streams.output",
     "from_json": "streams.event_log",
     "mathml": "render.mathml",
@@ -101,6 +130,7 @@ _LAZY = {
     "pygments_highlighter": "render.highlight",
     "read_events": "streams.event_log",
     "read_patches": "streams.event_log",
+    "repair": "streams.repair",
     "show": "render.terminal.stream",
 }
 
@@ -116,6 +146,8 @@ __all__ = [
     "ASSETS",
     "AlertEnd",
     "AlertStart",
+    "AnswerRun",
+    "Attempt",
     "Change",
     "CodeBatch",
     "CodeBlock",
@@ -125,6 +157,9 @@ __all__ = [
     "CodeStart",
     "DecodeError",
     "Definition",
+    "DraftEnd",
+    "DraftSkipped",
+    "DraftStart",
     "EditError",
     "EditPlan",
     "Event",
@@ -167,6 +202,9 @@ __all__ = [
     "ReasoningEnd",
     "ReasoningStart",
     "ReasoningText",
+    "RefineFailed",
+    "Refined",
+    "RepairEnd",
     "Reset",
     "Revision",
     "RollbackError",
@@ -177,11 +215,16 @@ __all__ = [
     "TableRow",
     "TableStart",
     "Target",
+    "TaskContext",
     "TerminalStream",
     "ThematicBreak",
     "Usage",
+    "Wait",
+    "WaitEnd",
     "aencode",
+    "changed_words",
     "code_blocks",
+    "draft_then_refine",
     "encode",
     "events",
     "from_json",
@@ -193,6 +236,7 @@ __all__ = [
     "pygments_highlighter",
     "read_events",
     "read_patches",
+    "repair",
     "show",
     "to_html",
     "to_json",

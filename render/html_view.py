@@ -1,6 +1,7 @@
 """The pure reducer of patch frames: what a browser does with them, without a browser."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,6 +13,11 @@ _TAG_NAME = re.compile(r"<(\w+)")
 
 class PatchError(ValueError):
     """A frame that does not fit the view. A snapshot puts it right."""
+
+
+def wait_operation(stage: str, started_at: float, now: float | None = None) -> Operation:
+    """It carries the wait's age, since a client cannot compare `started_at` with its own clock."""
+    return ["wait", stage, started_at, round(max(0.0, (time.time() if now is None else now) - started_at), 3)]
 
 
 class _Element:
@@ -50,7 +56,11 @@ class _Segment:
 
 
 class HtmlView:
-    """`seq` is the number of the last frame applied. `ended` says that the text is complete."""
+    """`seq` is the number of the last frame applied. `ended` says that the text is complete.
+
+    `wait` is the stage waited for and its start time. `state` is "draft" or "refined", with the text's id
+    and that of the draft that it replaces. Each of the `notes` is a code and a message.
+    """
 
     def __init__(self) -> None:
         self.seq = 0
@@ -100,8 +110,8 @@ class HtmlView:
             after_bare = isinstance(node, _Element) and node.opening is None and not entering
         return "".join(parts[1:])
 
-    def snapshot(self) -> Frame:
-        """One frame that brings any client to this state."""
+    def snapshot(self, now: float | None = None) -> Frame:
+        """One frame that brings any client to this state. A wait's age is taken at Unix time `now`."""
         ops: list[Operation] = []
         for identity, node, entering in self._walk():
             if isinstance(node, _Segment):
@@ -110,12 +120,20 @@ class HtmlView:
                 ops.append(["bare", identity, node.parent])
             elif entering:
                 ops.append(["open", identity, node.parent, node.opening])
+        if self.state:
+            ops.append(["state", *self.state])
+        ops += (["note", *note] for note in self.notes)
+        if self.wait:
+            ops.append(wait_operation(*self.wait, now))
         return {"v": FORMAT_VERSION, "seq": self.seq, "ops": [*ops, ["end"]] if self.ended else ops}
 
     def _reset(self) -> None:
         self._elements = {0: _Element(0, "")}
         self._segments: dict[int, _Segment] = {}
         self.ended = False
+        self.wait: tuple[str, float] | None = None
+        self.state: tuple[str, str, str | None] | None = None
+        self.notes: list[tuple[str, str]] = []
 
     def _apply(self, op: Operation) -> None:
         elements = self._elements
@@ -135,6 +153,14 @@ class HtmlView:
                             child.opening = "<p>"
             case ["remove", identity]:
                 self._remove(identity)
+            case ["wait", stage, started_at, _]:
+                self.wait = stage, started_at
+            case ["wait_end"]:
+                self.wait = None
+            case ["state", state, identity, replaces]:
+                self.state = state, identity, replaces
+            case ["note", code, message]:
+                self.notes.append((code, message))
             case ["end"]:
                 self.ended = True
             case _:

@@ -1,0 +1,70 @@
+"""Streams a fast draft, and then puts a refined text in its place."""
+
+import uuid
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from ..engine.dialects import DEFAULT_DIALECT
+from ..render.html import to_html
+from .answer_run import AnswerRun
+from .events import Reset
+from .lit_words import lit_words
+from .model_call import Generate, ModelCall
+from .revision_events import NOWHERE, DraftEnd, DraftSkipped, DraftStart, Refined, RefineFailed
+from .revision_output import Replacement, Step
+from .task_context import TaskContext, as_prompt, quoted
+
+
+def draft_then_refine(
+    task: str | TaskContext, *, draft: Generate | None, refine: Generate, dialect: str = DEFAULT_DIALECT
+) -> AnswerRun:
+    """Streams `draft(prompt)`. It stays until `refine(prompt with the draft)` has arrived whole.
+
+    Without a draft, the refined text streams, and an error in it is raised after its text.
+    """
+    prompt = as_prompt(task)
+
+    async def steps(on_loop: bool) -> AsyncGenerator[Step, None]:
+        draft_id = uuid.uuid4().hex
+        first, second = ModelCall("draft", dialect, on_loop), ModelCall("refine", dialect, on_loop)
+        if draft is None:
+            yield DraftSkipped(*NOWHERE, "none was asked for", None)
+        else:
+            start = DraftStart(*NOWHERE, draft_id)
+            async with aclosing(first.stream(draft, prompt, on_text=start)) as stream:
+                async for step in stream:
+                    yield step
+            if first.has_text:
+                yield DraftEnd(*NOWHERE, draft_id, first.text, first.failure, first.finish)
+            else:
+                yield DraftSkipped(*NOWHERE, str(first.failure), first.finish)
+                if first.chunks:
+                    yield Reset(*NOWHERE, "draft-skipped")
+
+        request = _refine_prompt(prompt, first) if first.has_text else prompt
+        async with aclosing(second.stream(refine, request, hidden=first.has_text)) as stream:
+            async for step in stream:
+                yield step
+        if second.failure:
+            yield RefineFailed(*NOWHERE, second.failure, second.text, second.finish)
+            if second.error and not first.has_text:
+                raise second.error
+        elif first.has_text:
+            changed = lit_words(*(to_html(call.chunks, dialect=dialect) for call in (first, second)))
+            refined = Refined(
+                *NOWHERE, uuid.uuid4().hex, draft_id, second.text, tuple(changed), second.finish
+            )
+            yield Replacement("refined", second.chunks, refined)
+        else:
+            yield Refined(*NOWHERE, uuid.uuid4().hex, None, second.text, (), second.finish)
+
+    return AnswerRun(steps, dialect)
+
+
+def _refine_prompt(prompt: str, draft: ModelCall) -> str:
+    kind = "An unfinished draft" if draft.failure else "A quick draft"
+    return (
+        f"{prompt}\n\n{kind} of the answer:\n{quoted(draft.text)}\n\n"
+        "Write the final answer. Keep the draft's wording where it is good. "
+        "Reply with the whole answer only, with no fence around it."
+    )
