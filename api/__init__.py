@@ -72,6 +72,7 @@ if TYPE_CHECKING:
     from .render.mathml import mathml
     from .render.terminal.stream import TerminalStream, show
     from .streams.answer_run import AnswerRun
+    from .streams.backpressure import aevents, apatches
     from .streams.batching import CodeBatch
     from .streams.errors import StreamError
     from .streams.event_log import LogError, from_json, read_events, read_patches
@@ -121,6 +122,8 @@ _LAZY = {
     "Wait": "streams.revision_events",
     "WaitEnd": "streams.revision_events",
     "aencode": "streams.output",
+    "aevents": "streams.backpressure",
+    "apatches": "streams.backpressure",
     "changed_words": "streams.word_diff",
     "draft_then_refine": "streams.refine",
     "encode": "streams.output",
@@ -222,6 +225,8 @@ __all__ = [
     "Wait",
     "WaitEnd",
     "aencode",
+    "aevents",
+    "apatches",
     "changed_words",
     "code_blocks",
     "draft_then_refine",
