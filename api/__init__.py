@@ -19,7 +19,7 @@ from .containers.events import (
     ReasoningEnd,
     ReasoningStart,
 )
-from .engine.code_blocks import CodeBlock, code_blocks
+from .engine.code_blocks import CodeBlock
 from .engine.errors import DecodeError, InputError
 from .engine.events import (
     CodeEnd,
@@ -42,7 +42,6 @@ from .engine.events import (
 from .engine.json_form import to_json
 from .engine.parser import Parser
 from .engine.reasoning import ReasoningText
-from .engine.sources import events
 from .engine.targets import Target
 from .inline.nodes import (
     CodeSpan,
@@ -59,18 +58,18 @@ from .inline.nodes import (
     plain_text,
 )
 from .render.hooks import Highlighter, Hooks
-from .render.html import iter_html, to_html
-from .render.html_stream import ASSETS, HtmlStream, patches
+from .render.html_stream import ASSETS, HtmlStream
 from .render.html_view import HtmlView, PatchError
 from .render.policy import Policy
+from .streams.entry_points import code_blocks, events, iter_html, patches, to_html
 
 if TYPE_CHECKING:
     from .edits.files import Change
-    from .edits.plan import EditPlan, plan_edits
+    from .edits.plan import EditPlan
     from .edits.problems import EditError, Problem, RollbackError
     from .render.highlight import pygments_highlighter
     from .render.mathml import mathml
-    from .render.terminal.stream import TerminalStream, show
+    from .render.terminal.stream import TerminalStream
     from .streams.answer_run import AnswerRun
     from .streams.backpressure import aevents, apatches
     from .streams.batching import CodeBatch
@@ -79,6 +78,7 @@ if TYPE_CHECKING:
     from .streams.events import Finish, Reset, Usage
     from .streams.model_stream import ModelStream
     from .streams.output import aencode, encode
+    from .streams.planning import plan_edits
     from .streams.refine import draft_then_refine
     from .streams.repair import repair
     from .streams.revision_events import (
@@ -92,6 +92,7 @@ if TYPE_CHECKING:
         Wait,
         WaitEnd,
     )
+    from .streams.showing import show
     from .streams.task_context import TaskContext
     from .streams.word_diff import changed_words
 
@@ -129,12 +130,12 @@ _LAZY = {
     "encode": "streams.output",
     "from_json": "streams.event_log",
     "mathml": "render.mathml",
-    "plan_edits": "edits.plan",
+    "plan_edits": "streams.planning",
     "pygments_highlighter": "render.highlight",
     "read_events": "streams.event_log",
     "read_patches": "streams.event_log",
     "repair": "streams.repair",
-    "show": "render.terminal.stream",
+    "show": "streams.showing",
 }
 
 if not TYPE_CHECKING:

@@ -4,9 +4,10 @@ import argparse
 import signal
 import sys
 
-from ..edits.plan import EditPlan, plan_edits
+from ..edits.plan import EditPlan
 from ..edits.problems import EditError, RollbackError
 from ..render.terminal.spans import inert
+from ..streams.planning import plan_edits
 from .errors import CommandError
 from .options import add_input_options
 from .reading import read_source

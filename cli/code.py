@@ -13,8 +13,10 @@ from ..engine.code_blocks import CodeBlock, collect_blocks
 from ..engine.events import CodeEnd, CodeLine, CodeStart
 from ..engine.file_names import canonical_language
 from ..engine.json_form import to_json
-from ..engine.sources import events
+from ..engine.sources import Source, events
 from ..render.terminal.spans import inert
+from ..streams.events import Reset
+from ..streams.resets import announce_reset, restarting
 from .errors import CommandError
 from .options import add_input_options, add_reasoning_option
 from .reading import read_source
@@ -39,18 +41,22 @@ def run(args: argparse.Namespace) -> int:
     if args.live and args.last:
         raise CommandError("--live cannot go with --last: the last block is known only at the end")
     languages = {canonical_language(name.strip()) for names in args.lang for name in names.split(",")}
-    stream = events(read_source(args), dialect=args.dialect, reasoning=args.reasoning == "show")
-    chosen = _chosen_events(stream, languages, args.first)
-    items: Iterable[Event | CodeBlock] = chosen
-    if not args.live:
-        items = _last(collect_blocks(chosen)) if args.last else collect_blocks(chosen)
+
+    def items_of(document: Source) -> Iterable[Event | CodeBlock]:
+        stream = events(document, dialect=args.dialect, reasoning=args.reasoning == "show")
+        chosen = _chosen_events(stream, languages, args.first)
+        if args.live:
+            return chosen
+        return _last(collect_blocks(chosen)) if args.last else collect_blocks(chosen)
 
     found = unclosed = False
     to_terminal = sys.stdout.isatty()
-    for item in items:
+    for item in restarting(read_source(args), items_of):
         text = json.dumps(to_json(item)) + "\n" if args.json else _code(item)
         print(inert(text) if to_terminal else text, end="", flush=True)
-        found = True
+        found = not isinstance(item, Reset)
+        if not found:
+            announce_reset()
         if isinstance(item, CodeBlock | CodeEnd) and not item.closed:
             print(f"rillmark: line {item.line}: the code block was never closed", file=sys.stderr)
             unclosed = True

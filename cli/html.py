@@ -2,8 +2,7 @@
 
 import argparse
 
-from ..engine.sources import batches
-from ..render.html import write_batches
+from ..streams.entry_points import iter_html
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
@@ -19,7 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = html_options(args)._replace(unsafe=args.unsafe)
-    for html in write_batches(batches(read_source(args), options.parser()), options):
+    options = html_options(args)
+    for html in iter_html(
+        read_source(args),
+        dialect=args.dialect,
+        unsafe=args.unsafe,
+        policy=options.policy,
+        reasoning=options.reasoning,
+    ):
         print(html if args.unsafe else html.translate(_CONTROL_CHARACTERS), end="", flush=True)
     return 0

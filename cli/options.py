@@ -18,6 +18,13 @@ def text_encoding(name: str) -> str:
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
     parser.add_argument("--dialect", choices=DIALECTS, default=DEFAULT_DIALECT, help="default: %(default)s")
+    parser.add_argument(
+        "--from",
+        dest="input_format",
+        choices=("markdown", "sse", "jsonl"),
+        default="markdown",
+        help="sse or jsonl reads a model provider's stream; default: %(default)s",
+    )
     parser.add_argument("--encoding", type=text_encoding, default="utf-8", help="default: %(default)s")
 
 

@@ -1,6 +1,7 @@
 """Reads a command's input as it arrives."""
 
 import argparse
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -11,11 +12,31 @@ from ..engine.decoding import decode
 from .errors import CommandError
 
 _READ_SIZE = 1 << 16
+_WIRE_START = (
+    r'\ufeff?\s*(?:(?P<sse>(?:(?:event|id|retry)?:.*\s+){0,9}data: ?\{\s*")'
+    r'|(?P<jsonl>\{\s*"(?:type": ?"(?:start|text-|reasoning-)|model":.*"done":)))'
+)
 
 
 def read_source(args: argparse.Namespace) -> Iterator[str]:
-    """The Markdown that the input options name."""
-    return decode(read_bytes(args.file), args.encoding)
+    """The Markdown that the input options name. A provider's stream may hold a `Reset`, too."""
+    text = decode(read_bytes(args.file), args.encoding)
+    if args.input_format == "markdown":
+        return _noting_wire_format(text)
+    from ..streams.model_stream import ModelStream
+
+    return ModelStream(text, args.input_format, whole=True)
+
+
+def _noting_wire_format(text: Iterator[str]) -> Iterator[str]:
+    for first in text:
+        if found := re.match(_WIRE_START, first[:2000]):
+            print(
+                f"rillmark: this looks like a model's stream: use --from {found.lastgroup}", file=sys.stderr
+            )
+        yield first
+        break
+    yield from text
 
 
 def read_bytes(path: str) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..engine.errors import InputError
 from ..render.highlight import pygments_highlighter
 from ..render.hooks import Hooks
-from ..render.html_stream import patches
+from ..streams.entry_points import patches
 from .broadcast import Broadcast
 from .errors import CommandError, describe
 from .options import add_html_options, add_input_options, html_options

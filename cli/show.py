@@ -5,8 +5,8 @@ import argparse
 from ..engine.dialects import DEFAULT_DIALECT
 from ..engine.sources import Source
 from ..render.terminal.device import COLOR_CHOICES
-from ..render.terminal.stream import show
 from ..render.terminal.themes import DEFAULT_THEME, theme_styles
+from ..streams.showing import show
 from .options import add_input_options, add_reasoning_option
 from .reading import read_source
 

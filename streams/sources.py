@@ -1,7 +1,7 @@
-"""Makes whatever a caller holds a source of text, and follows the resets in it."""
+"""Makes whatever a caller holds a source of text."""
 
 from collections.abc import AsyncIterable, Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain
 from time import monotonic
 from typing import Any, TypeAlias
 
@@ -72,34 +72,3 @@ def finish_of(source: object) -> Finish | None:
     """How a model's stream ended. None for other sources, and before the end."""
     finish = getattr(source, "finish", None)
     return finish if isinstance(finish, Finish) else None
-
-
-class Documents:
-    """Splits a source at its resets. Each document is read to its end before the next is asked for.
-
-    While a document is being read, `reset` is the one in front of it; afterwards, the one behind it.
-    """
-
-    def __init__(self, source: AnySource) -> None:
-        self.source = as_source(source)
-        self.reset: Reset | None = None
-
-    def __iter__(self) -> Iterator[Any]:
-        if isinstance(self.source, Chunk):
-            yield self.source
-            return
-        runs = groupby(self.source, type)  # Grouping keeps the work for each chunk out of Python.
-        try:
-            yield chain.from_iterable(self._until_reset(runs))
-            while self.reset:
-                yield chain.from_iterable(self._until_reset(runs))
-        finally:
-            self.source.close()
-
-    def _until_reset(self, runs: Iterator[tuple[type, Iterator[Any]]]) -> Iterator[Iterator[Any]]:
-        self.reset = None
-        for kind, run in runs:
-            if kind is Reset:
-                self.reset = next(run)
-                return
-            yield run
