@@ -76,6 +76,7 @@ if TYPE_CHECKING:
     from .streams.errors import StreamError
     from .streams.event_log import LogError, from_json, read_events, read_patches
     from .streams.events import Finish, Reset, Usage
+    from .streams.local_page import LocalPage
     from .streams.model_stream import ModelStream
     from .streams.output import aencode, encode
     from .streams.planning import plan_edits
@@ -108,6 +109,7 @@ _LAZY = {
     "EditError": "edits.problems",
     "EditPlan": "edits.plan",
     "Finish": "streams.events",
+    "LocalPage": "streams.local_page",
     "LogError": "streams.event_log",
     "ModelStream": "streams.model_stream",
     "Problem": "edits.problems",
@@ -190,6 +192,7 @@ __all__ = [
     "ListEnd",
     "ListLoose",
     "ListStart",
+    "LocalPage",
     "LogError",
     "Math",
     "MathBlock",

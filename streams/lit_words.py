@@ -45,7 +45,8 @@ def mark_changes(old_html: str, new_html: str) -> str:
             # Neighbours share a mark, so that a phrase reads as one.
             joined = spans and start - spans[-1][1] <= 1 and new_html[spans[-1][1] : start] in ("", " ")
             spans.append((spans.pop()[0] if joined else start, end))
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in spans:
         marked = f'<mark class="changed">{new_html[start:end]}</mark>' if start < end else " changed"
         parts += new_html[position:start], marked

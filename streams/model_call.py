@@ -29,6 +29,10 @@ class _NeedsLoopError(TypeError):
 class ModelCall:
     """`has_text` says that more than reasoning and blanks arrived. A model's exception becomes `error`."""
 
+    chunks: list[str]
+    has_text: bool
+    _probe: Parser
+
     def __init__(self, stage: str, dialect: str, on_loop: bool) -> None:
         self._stage, self._dialect, self._on_loop = stage, dialect, on_loop
         self._model: ModelStream | None = None
@@ -45,7 +49,7 @@ class ModelCall:
     def failure(self) -> str | None:
         """Why the text is not a whole answer."""
         if self.error:
-            return _message(self.error)
+            return str(self.error) or type(self.error).__name__
         if self.finish.refused:
             return "the model refused"
         if self.finish.truncated:
@@ -55,7 +59,7 @@ class ModelCall:
     async def stream(
         self, generate: Generate, prompt: str, *, hidden: bool = False, on_text: Event | None = None
     ) -> AsyncGenerator[str | Event, None]:
-        """The wait lasts until there is text, or to the end if it is `hidden`. `on_text` precedes the text."""
+        """The wait lasts until there is text, or to the end if it is `hidden`. `on_text` comes first."""
         yield Wait(*NOWHERE, self._stage, time.time())
         self._began, waiting = time.monotonic(), True
         try:
@@ -80,7 +84,7 @@ class ModelCall:
                 yield event
 
     def _start_text(self) -> None:
-        self.chunks: list[str] = []
+        self.chunks = []
         self.has_text = False
         self._probe = Parser(self._dialect, reasoning=False)
 
@@ -125,16 +129,12 @@ class ModelCall:
 
     def _timed_finish(self) -> Finish:
         """Much of a provider's delay passes inside `generate`, before its stream's clock starts."""
-        finish = self._model and self._model.finish
+        finish = self._model.finish if self._model else None
         if finish is None:
-            finish = Finish(*NOWHERE, "error", truncated=True, error=self.error and _message(self.error))
+            finish = Finish(*NOWHERE, "error", truncated=True, error=self.failure)
         token, text = (
             None if seconds is None else seconds + self._call_seconds
             for seconds in (finish.time_to_first_token, finish.time_to_first_text)
         )
         total = time.monotonic() - self._began
         return replace(finish, time_to_first_token=token, time_to_first_text=text, total_time=total)
-
-
-def _message(error: Exception) -> str:
-    return str(error) or type(error).__name__

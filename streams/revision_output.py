@@ -39,13 +39,13 @@ _TEXT_ENDS = (
 
 class EventOutput:
     def __init__(self, dialect: str, reasoning: bool, preview: bool) -> None:
-        self._new_parser = lambda: (PreviewingParser if preview else Parser)(dialect, reasoning=reasoning)
+        self._parser_type = PreviewingParser if preview else Parser
         self._parser: Parser | None = None
         self._dialect, self._reasoning = dialect, reasoning
 
     def take(self, step: Step) -> list[Event]:
         if isinstance(step, str):
-            self._parser = self._parser or self._new_parser()
+            self._parser = self._parser or self._parser_type(self._dialect, reasoning=self._reasoning)
             return self._parser.feed(step)
         if isinstance(step, Replacement):
             whole = events(step.chunks, dialect=self._dialect, reasoning=self._reasoning)

@@ -12,6 +12,9 @@ export class GapError extends Error {}
 export class View extends EventTarget {
   seq = 0;
   ended = false;
+  wait = null; // { stage, startedAt, since }, where `since` is the start by `performance.now()`
+  state = null; // { name, id, replaces }
+  notes = []; // { code, message }
   #parts;
   #selection;
   #copyButtons;
@@ -57,7 +60,7 @@ export class View extends EventTarget {
     this.element.replaceChildren();
     this.#parts = new Map([[0, new Part(0, null, this.element)]]);
     this.#thinking.clear();
-    this.ended = false;
+    Object.assign(this, { ended: false, wait: null, state: null, notes: [] });
   }
 
   #run([name, id, ...rest]) {
@@ -69,9 +72,17 @@ export class View extends EventTarget {
       case "html": return this.#fill(part ?? this.#add(id, rest[0]), rest[1]);
       case "text": return part.appendText(...rest);
       case "remove": return part.remove(this.#parts);
+      case "wait": return this.#startWait(id, ...rest);
+      case "wait_end": return void (this.wait = null);
+      case "state": return void (this.state = { name: id, id: rest[0], replaces: rest[1] });
+      case "note": return this.notes.push({ code: id, message: rest[0] });
       case "end": return void (this.ended = true);
       default: throw new Error(`unknown patch operation ${name}`);
     }
+  }
+
+  #startWait(stage, startedAt, age) {
+    this.wait = { stage, startedAt, since: performance.now() - age * 1000 };
   }
 
   #add(id, parent, element = null) {
@@ -122,7 +133,7 @@ export class View extends EventTarget {
   #showProgress() {
     const busy = String(!this.ended);
     if (this.element.ariaBusy !== busy) this.element.ariaBusy = busy;
-    const caret = this.ended ? null : lastBlock(this.element);
+    const caret = this.ended || this.wait ? null : lastBlock(this.element);
     if (caret !== this.#caret) this.#caret?.removeAttribute("data-caret");
     (this.#caret = caret)?.toggleAttribute("data-caret", true);
   }
@@ -421,6 +432,8 @@ export function follow(view, scroller = document.scrollingElement) {
   };
   const changed = () => {
     live ||= !view.ended;
+    // A refined text takes its draft's place under the reader's eyes, so the page stays where it is.
+    if (view.state?.replaces) following = false;
     if (live) request ||= requestAnimationFrame(scroll);
   };
   (scroller === document.scrollingElement ? document : scroller).addEventListener("scroll", notice, listening);

@@ -1,15 +1,19 @@
 import { View, connect, follow } from "./rillmark.js";
+import { showStatus } from "./rillmark-status.js";
 
 const LABELS = { streaming: "Streaming", reconnecting: "Reconnecting", done: "Done", failed: "Failed" };
 const byId = (id) => document.getElementById(id);
 
 export const view = new View(byId("answer"));
 follow(view);
+const stopClock = showStatus(view, byId("stage"));
 connect(view, "events", {
   onstatus(status, message) {
     document.body.dataset.status = status;
     byId("status").textContent = LABELS[status];
-    if (status === "failed") Object.assign(byId("failure"), { textContent: message, hidden: false });
+    if (status !== "failed") return;
+    stopClock();
+    Object.assign(byId("failure"), { textContent: message, hidden: false });
   },
 });
 
