@@ -20,12 +20,14 @@ _WIRE_START = (
 
 def read_source(args: argparse.Namespace) -> Iterator[str]:
     """The Markdown that the input options name. A provider's stream may hold a `Reset`, too."""
-    text = decode(read_bytes(args.file), args.encoding)
+    data = read_bytes(args.file)
     if args.input_format == "markdown":
-        return _noting_wire_format(text)
+        return _noting_wire_format(decode(data, args.encoding))
     from ..streams.model_stream import ModelStream
 
-    return ModelStream(text, args.input_format, whole=True)
+    # Given bytes, it can tell a stream cut inside a character from a wrong encoding.
+    chunks = data if args.encoding == "utf-8" else decode(data, args.encoding)
+    return ModelStream(chunks, args.input_format, whole=True)
 
 
 def _noting_wire_format(text: Iterator[str]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ..containers.events import Event
 from ..engine import code_blocks as blocks
@@ -31,7 +31,7 @@ def for_any_source(
             return function(source, *args, **options)
         return follow(as_source(source), lambda document: function(document, *args, **options))
 
-    return wrapper
+    return cast("Callable[Concatenate[AnySource, _Options], _Result]", wrapper)
 
 
 def last_result(source: AnySource, run: Callable[[Source], _Result]) -> _Result:

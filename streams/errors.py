@@ -12,5 +12,16 @@ class StreamError(InputError):
             char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in message
         )
         super().__init__(f"line {line}: {shown}" if line else shown)
-        self.message = message
         self.line = line
+
+
+class ProviderError(StreamError):
+    """`message` is the provider's own words, as they came."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(f"the provider reported an error: {message}")
+        self.message = message
+
+
+class MalformedEvent(StreamError):
+    """A known event that lacks its content."""

@@ -85,9 +85,12 @@ class JsonLines:
         if text == "[DONE]":
             return DONE
         try:
-            return _JSON.decode(text)
+            value = _JSON.decode(text)
         except (ValueError, RecursionError):
             raise self._malformed("not valid JSON", text) from None
+        if not isinstance(value, dict):
+            raise self._malformed("not a JSON object", text)
+        return value
 
     def _malformed(self, problem: str, text: str) -> StreamError:
         if self._at_end and self.line > 1:

@@ -6,10 +6,9 @@ from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self
 
 from ..engine.decoding import Decoder
-from ..engine.parser import Chunk
 from ..engine.reasoning import ReasoningText
 from ..engine.sources import chunks_of
-from .errors import StreamError
+from .errors import MalformedEvent, ProviderError, StreamError
 from .events import Finish, Reset, Usage
 from .framing import FRAMINGS
 from .providers import EventReader
@@ -72,7 +71,7 @@ class ModelStream:
     def _take(self, item: Any) -> Iterator[str | Reset]:
         if isinstance(item, str):
             yield from self._take_text(item)
-        elif isinstance(item, Chunk):
+        elif isinstance(item, bytes | bytearray | memoryview):
             for text in self._decoder.decode(bytes(item)):
                 yield from self._take_text(text)
         elif self._framing:
@@ -93,8 +92,10 @@ class ModelStream:
         for event in events:
             try:
                 self._reader.read(event)
-            except StreamError:
+            except StreamError as error:
                 yield from self._hand_on()  # An event may hold both text and an error.
+                if isinstance(error, MalformedEvent) and self._framing:
+                    raise StreamError(str(error), self._framing.line) from None
                 raise
             yield from self._hand_on()
 
@@ -120,7 +121,7 @@ class ModelStream:
 
     def _note_failure(self, error: BaseException | None) -> None:
         if isinstance(error, Exception):
-            message = error.message if isinstance(error, StreamError) and not error.line else str(error)
+            message = error.message if isinstance(error, ProviderError) else str(error)
             self._note_finish("error", True, message or type(error).__name__)
         else:
             self._note_finish("cancelled", True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .errors import StreamError
+from .errors import MalformedEvent, ProviderError, StreamError
 from .framing import DONE
 from .transcript import Transcript
 
@@ -66,7 +66,7 @@ class EventReader:
             self.recognised |= self._dispatch(event, kind if isinstance(kind, str) else "")
         finally:  # The provider's own message says more than a finish reason of "error".
             if kind == "error" or _get(event, "object") == "error" or (not kind and _get(event, "error")):
-                raise StreamError(_error_message(event))
+                raise ProviderError(_error_message(event))
 
     def _dispatch(self, event: Any, kind: str) -> bool:
         if kind.startswith("response."):
@@ -108,7 +108,7 @@ class EventReader:
             out.count(_get(usage, "prompt_tokens"), _get(usage, "completion_tokens"), thinking)
         out.awaits_end |= bool(content or reasoning) or not self.recognised
         if error := _get(choice, "error"):
-            raise StreamError(_error_message(error))
+            raise ProviderError(_error_message(error))
         if reason := _get(choice, "finish_reason"):
             out.stop(reason)
 
@@ -129,7 +129,7 @@ class EventReader:
             thinking = _get(usage, "output_tokens_details", "reasoning_tokens")
             out.count(_get(usage, "input_tokens"), _get(usage, "output_tokens"), thinking)
             if kind == "failed":
-                raise StreamError(_error_message(_get(response, "error") or "the response failed"))
+                raise ProviderError(_error_message(_get(response, "error") or "the response failed"))
             cause = _get(response, "incomplete_details", "reason")
             out.stop(cause or kind, truncated=bool(cause) or kind == "incomplete")
 
@@ -195,7 +195,7 @@ class EventReader:
         if kind in _VERCEL_DELTAS:
             text = _get(event, "delta|text|textDelta")
             if not isinstance(text, str):
-                raise StreamError(f"a {kind} event has no text in its 'delta'")
+                raise MalformedEvent(f"a {kind} event has no text in its 'delta'")
             out.say(text, reasoning=kind != "text-delta", part=_get(event, "id") if self._has_parts else None)
         elif kind in _VERCEL_STARTS:
             out.keep()

@@ -1,0 +1,121 @@
+"""A provider's stream through the public functions and the commands."""
+
+import inspect
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from commands import run
+from wire import ANSWER, STREAMS, WITHDRAWN, chat, delta, jsonl, sse, typed
+
+import rillmark
+from rillmark import Finish, ReasoningText, Reset, StreamError
+
+STANDING = "Kept.\n\n```py\ngood\n```\n"
+EDIT = "```py a.py\nx = 1\n```\n"
+
+
+def shown(source):
+    file = io.StringIO()
+    rillmark.show(source, file=file, width=40)
+    return file.getvalue()
+
+
+def viewed(source):
+    view = rillmark.HtmlView()
+    for seq, frame in enumerate(rillmark.patches(source), 1):
+        assert frame["seq"] == seq and not view.ended
+        view.apply(frame)
+    assert view.ended
+    return view.html()
+
+
+@pytest.mark.parametrize(
+    "output", [rillmark.to_html, viewed, shown, lambda s: "".join(rillmark.iter_html(s))]
+)
+def test_functions_take_a_providers_events(output):
+    assert output(iter(STREAMS["chat"])) == output([ReasoningText("Hm."), ANSWER])
+
+
+def test_functions_keep_their_signatures_and_read_nothing_early():
+    assert "preview" in inspect.signature(rillmark.events).parameters
+    source = iter([chat("a", "stop")])
+    rillmark.events(source=source)
+    assert list(source)
+    with pytest.raises(ValueError, match="nonsense"):
+        rillmark.events(["a"], dialect="nonsense")
+
+
+def test_plain_text_loads_no_provider_code():
+    code = "import sys, rillmark; rillmark.to_html(['a']); print('rillmark.streams.providers' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+def test_events_end_with_finish_also_before_raising():
+    assert list(rillmark.events([chat("a", "stop")]))[-1].reason == "stop"
+    assert [event.type for event in rillmark.events(["a"])] == ["paragraph"]
+    seen = []
+    with pytest.raises(StreamError, match="cut short"):
+        seen.extend(rillmark.events([chat("a")]))
+    assert [type(event) for event in seen] == [rillmark.Paragraph, Finish] and seen[-1].truncated
+
+
+def test_a_withdrawn_step_is_taken_back(capsys):
+    assert rillmark.to_html(WITHDRAWN) == viewed(WITHDRAWN) == rillmark.to_html(STANDING)
+    events = list(rillmark.events(WITHDRAWN))
+    after = [type(event) for event in events].index(Reset) + 1
+    assert events[after:-1] == list(rillmark.events(STANDING))
+    assert viewed(["a", Reset(0, 0, 0), Reset(0, 0, 0)]) == ""
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("output", [shown, rillmark.iter_html, rillmark.code_blocks])
+def test_output_that_cannot_be_taken_back_says_so(output, capsys):
+    assert "good" in "".join(map(str, output(WITHDRAWN)))
+    assert "withdrawn" in capsys.readouterr().err
+
+
+def test_no_edit_comes_from_withdrawn_or_truncated_text(tmp_path):
+    steps = [typed("start-step"), delta(EDIT.replace("a.py", "b.py")), typed("reset-step"), delta(EDIT)]
+    assert [change.path for change in rillmark.plan_edits([*steps, typed("finish")], tmp_path).changes] == [
+        "a.py"
+    ]
+    for source in ([chat(EDIT, "length")], rillmark.ModelStream([chat(EDIT, "length")]), [chat(EDIT)]):
+        with pytest.raises(StreamError):
+            rillmark.plan_edits(source, tmp_path)
+    for reason, status, files in (("length", 1, []), ("stop", 0, ["a.py"])):
+        result = run("apply", "--from", "sse", "--write", "--root", tmp_path, data=sse(chat(EDIT, reason)))
+        assert (result.returncode, [path.name for path in tmp_path.iterdir()]) == (status, files)
+
+
+@pytest.mark.parametrize("command", [[], ["html"], ["code"], ["events"]])
+def test_commands_write_the_text_and_then_fail(command):
+    start = sse(chat("```\nkept\n```\n"))
+    for ending, message in (
+        (sse(chat(finish="length")), b"(length)"),
+        (sse({"error": {"message": "Busy\x1b]0;x\x07\nnow"}}), "Busy\ufffd]0;x\ufffd now".encode()),
+        (sse(chat("é")).partition(b"\xa9")[0], b"line 3: the stream was cut short"),
+    ):
+        result = run(*command, "--from", "sse", data=start + ending)
+        assert result.returncode == 1 and b"kept" in result.stdout and message in result.stderr
+
+
+def test_the_code_command_follows_a_reset():
+    last = run("code", "--last", "--from", "jsonl", data=jsonl(*WITHDRAWN))
+    assert (last.returncode, last.stdout, last.stderr) == (0, b"good\n", b"")
+    every = run("code", "--from", "jsonl", data=jsonl(*WITHDRAWN))
+    assert every.stdout == b"bad\ngood\n" and b"withdrawn" in every.stderr
+
+
+def test_the_events_command_has_reset_and_finish():
+    lines = run("events", "--from", "jsonl", data=jsonl(*WITHDRAWN)).stdout.splitlines()
+    kinds = [json.loads(line)["type"] for line in lines]
+    assert "reset" in kinds and kinds[-1] == "finish"
+
+
+def test_a_stream_read_as_markdown_gets_a_hint():
+    assert b"--from sse" in run("html", data=sse(*STREAMS["anthropic"])).stderr
+    assert b"--from jsonl" in run("html", data=jsonl(delta("a"))).stderr
+    assert run("html", data=b"data: a few rows\n").stderr == b""
