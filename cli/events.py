@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Iterable
 
 from ..containers.events import Event
-from ..engine.sources import events
-from ..render.html_stream import Frame, patches
+from ..render.html_stream import Frame
+from ..streams.entry_points import events, patches
 from ..streams.output import FRAMINGS, encode, record
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source

@@ -1,7 +1,6 @@
 """A live answer in a page. With fastapi installed, run: uvicorn --app-dir examples fastapi_chat:app"""
 
-import json
-import time
+import asyncio
 
 from fastapi import FastAPI
 from fastapi.responses import HTMLResponse, StreamingResponse
@@ -24,9 +23,9 @@ app = FastAPI()
 app.mount("/assets", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True))
 
 
-def model():  # Put your model's text stream here.
+async def model():  # Put your model's text stream here.
     for character in "# Circles\n\nThe **area** is $\\pi r^2$:\n\n```python\narea = math.pi * r**2\n```\n":
-        time.sleep(0.01)
+        await asyncio.sleep(0.01)
         yield character
 
 
@@ -36,6 +35,6 @@ def page():
 
 
 @app.get("/answer")
-def answer():
-    events = (f"data: {json.dumps(frame)}\n\n" for frame in rillmark.patches(model(), hooks=HOOKS))
+async def answer():
+    events = rillmark.aencode(rillmark.apatches(model(), hooks=HOOKS), "sse")
     return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})

@@ -14,7 +14,7 @@ from ..engine.parser import Parser
 from ..engine.previewing_parser import PreviewingParser
 from ..engine.sources import Consumer
 from ..render.hooks import NO_HOOKS, Hooks
-from ..render.html_stream import Frame, HtmlStream
+from ..render.html_stream import FORMAT_VERSION, Frame, HtmlStream
 from ..render.policy import DEFAULT_POLICY, Policy
 from .async_source import AnyAsyncSource, AsyncSource
 from .batching import FrameMerger, event_size, frame_size, take_events
@@ -44,12 +44,8 @@ def aevents(
     take = take_events if batch else deque.popleft
     backlog = Backlog(max_items, max_size, event_size, take, lambda event: type(event) is Preview)
     new_parser = partial(PreviewingParser if preview else Parser, dialect, reasoning=reasoning)
-
-    def at_reset(parser: Consumer[Event], reset: Reset) -> list[Event]:
-        return [*parser.abort(), reset]
-
     chunks = AsyncSource(source)
-    return _relay(chunks, backlog, new_parser, at_reset, lambda: [chunks.finish] if chunks.finish else [])
+    return _relay(chunks, backlog, new_parser, lambda reset: reset, lambda: chunks.finish)
 
 
 def apatches(
@@ -68,21 +64,20 @@ def apatches(
     new_stream = partial(
         HtmlStream, dialect=dialect, unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks
     )
-    # A withdrawn document gets no end, at which clients would hang up. The next one's first frame empties it.
-    return _relay(AsyncSource(source), backlog, new_stream, lambda stream, reset: [], list)
+    return _relay(AsyncSource(source), backlog, new_stream, lambda reset: {"v": FORMAT_VERSION, "ops": []})
 
 
 def _relay(
     source: AsyncSource,
     backlog: Backlog[_Item],
     new_consumer: Callable[[], Consumer[_Item]],
-    at_reset: Callable[[Consumer[_Item], Reset], list[_Item]],
-    at_end: Callable[[], list[_Item]],
+    at_reset: Callable[[Reset], _Item],
+    at_end: Callable[[], _Item | None] = lambda: None,
 ) -> Relay[_Item]:
     consumer = new_consumer()
 
-    async def put(items: list[_Item]) -> None:
-        for item in items:
+    async def put(*items: _Item | None) -> None:
+        for item in filter(None, items):
             await backlog.put(item)
 
     async def fill() -> None:
@@ -91,15 +86,15 @@ def _relay(
             async with aclosing(source.chunks()) as chunks:
                 async for chunk in chunks:
                     if isinstance(chunk, Reset):
-                        await put(at_reset(consumer, chunk))
+                        await put(at_reset(chunk))
                         consumer = new_consumer()
                     else:
-                        await put(consumer.feed(chunk))
+                        await put(*consumer.feed(chunk))
                     await asyncio.sleep(0)  # a source that never waits must not hold the loop
             rest = consumer.finish()
         except Exception:
-            await put(consumer.abort() + at_end())
+            await put(*consumer.abort(), at_end())
             raise
-        await put(rest + at_end())
+        await put(*rest, at_end())
 
     return Relay(backlog, fill, source.aclose)

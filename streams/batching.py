@@ -76,6 +76,7 @@ def _condensed(ops: list[Operation]) -> list[Operation]:
             kept.pop()
         kept.append(op)
     joined: list[Operation] = []
-    for place, run in groupby(kept, lambda op: (op[1], *op[3:]) if op[0] == "text" else None):
+    for place, group in groupby(kept, lambda op: (op[1], *op[3:]) if op[0] == "text" else None):
+        run = list(group)
         joined += run if place is None else [["text", place[0], "".join(op[2] for op in run), *place[1:]]]
     return joined

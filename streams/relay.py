@@ -67,6 +67,7 @@ class Relay(AsyncIterator[_Item]):
     ) -> None:
         self._items = _drain(backlog, fill, close)
         self._close_unread: Callable[[], Awaitable[None]] | None = close
+        self._closing = asyncio.Lock()  # after a `break`, asyncio and the caller may both close it
 
     async def __anext__(self) -> _Item:
         self._close_unread = None
@@ -83,9 +84,10 @@ class Relay(AsyncIterator[_Item]):
 
     async def aclose(self) -> None:
         close, self._close_unread = self._close_unread, None
-        await self._items.aclose()
-        if close:
-            await close()
+        async with self._closing:
+            await self._items.aclose()
+            if close:
+                await close()
 
 
 async def _drain(

@@ -105,7 +105,7 @@ def test_a_bad_line_is_named_after_the_events_before_it(line, message):
 
 def test_a_bad_byte_is_named_after_the_events_before_it():
     read = []
-    with pytest.raises(rillmark.DecodeError, match="^line 3"):
+    with pytest.raises(rillmark.DecodeError, match=r"^line 3"):
         read.extend(rillmark.read_events(GOOD.encode() + b"\xff"))
     assert read == EVENTS
 
@@ -132,6 +132,12 @@ def test_stored_event_logs_open(name):
         events = list(rillmark.read_events(file))
     assert holds([rillmark.to_json(event) for event in events], written)
     assert "Café notes 日本" in [rillmark.plain_text(e.inlines) for e in events if e.type == "heading"]
+
+
+def test_the_stored_log_of_every_kind_opens():
+    log = (STORED / "kinds-v1.jsonl").read_bytes()
+    written = [json.loads(line) for line in log.splitlines()]
+    assert holds([rillmark.to_json(event) for event in rillmark.read_events(log)], written)
 
 
 @pytest.mark.parametrize("name", ["patches-v1.jsonl", "patches-v1.sse", "snapshot-v1.json"])

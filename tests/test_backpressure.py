@@ -1,0 +1,279 @@
+"""The bounded queue, measured in counts and turns of the event loop."""
+
+import asyncio
+import contextlib
+import functools
+import gc
+import random
+import subprocess
+import sys
+import threading
+
+import pytest
+from documents import ALL_DOCUMENTS, random_cuts
+
+import rillmark
+from rillmark import CodeBatch, CodeLine, Preview
+
+CODE = ["> ```\r\n", *(f"> line {number}\r\n" if number % 7 else ">\n" for number in range(60)), "> ```\n"]
+both = pytest.mark.parametrize("stream", [rillmark.aevents, rillmark.apatches])
+
+
+def in_loop(test):
+    """Runs an async test, and fails it if it leaves a task or an error that no one saw."""
+
+    @functools.wraps(test)
+    def run(**arguments):
+        async def checked():
+            unseen = []
+            asyncio.get_running_loop().set_exception_handler(lambda loop, context: unseen.append(context))
+            async with asyncio.timeout(60):
+                await test(**arguments)
+            assert asyncio.all_tasks() == {asyncio.current_task()}
+            gc.collect(0)
+            assert unseen == []
+
+        asyncio.run(checked())
+
+    return run
+
+
+async def turns(count):
+    for _ in range(count):
+        await asyncio.sleep(0)
+
+
+async def collect(stream, delay=0):
+    items = []
+    async for item in stream:
+        items.append(item)
+        await turns(delay)
+    return items
+
+
+def singly(events):
+    return [one for event in events for one in (event.split() if type(event) is CodeBatch else [event])]
+
+
+def html(frames):
+    view = rillmark.HtmlView()
+    for frame in frames:
+        view.apply(frame)
+    assert [frame["seq"] for frame in frames] == list(range(1, len(frames) + 1))
+    assert view.ended
+    return view.html()
+
+
+class Source:
+    """Never suspends until its chunks are used up. Then it ends, fails or stalls."""
+
+    def __init__(self, chunks, then=StopAsyncIteration):
+        self.chunks, self.then, self.read, self.closed = iter(chunks), then, 0, 0
+
+    def __aiter__(self):
+        return self
+
+    async def __anext__(self):
+        for chunk in self.chunks:
+            self.read += 1
+            return chunk
+        if self.then == "stall":
+            await asyncio.Event().wait()
+        raise self.then
+
+    async def aclose(self):
+        await turns(3)
+        self.closed += 1
+
+
+@in_loop
+async def test_any_pace_gives_the_same_document():
+    rng = random.Random(5)
+    for build in ALL_DOCUMENTS * 25:
+        text = build(rng)
+        chunks, delay = random_cuts(text.encode(), rng), rng.choice([0, 1, 5, 40])
+        bounds = {"max_items": rng.choice([1, 3, 99]), "max_size": rng.choice([1, 40, 9999])}
+        events = await collect(rillmark.aevents(Source(chunks), preview=True, **bounds), delay)
+        assert [e for e in singly(events) if type(e) is not Preview] == list(rillmark.events(text))
+        assert html(await collect(rillmark.apatches(Source(chunks), **bounds), delay)) == rillmark.to_html(
+            text
+        )
+
+
+@pytest.mark.parametrize("chunks", [CODE, ["".join(CODE)], list("".join(CODE))])
+@in_loop
+async def test_a_fast_consumer_gets_everything_singly(chunks):
+    events = await collect(rillmark.aevents(Source(chunks), preview=True))
+    assert events == list(rillmark.events(chunks, preview=True))
+    assert await collect(rillmark.apatches(Source(chunks))) == list(rillmark.patches(chunks))
+
+
+@in_loop
+async def test_waiting_code_lines_merge_and_lose_nothing():
+    events = await collect(rillmark.aevents(Source(CODE)), 100)
+    (batch,) = (event for event in events if isinstance(event, CodeLine))
+    assert batch.text == next(rillmark.code_blocks(CODE)).code
+    assert singly(events) == list(rillmark.events(CODE))
+    assert await collect(rillmark.aevents(Source(CODE), batch=False), 100) == singly(events)
+
+
+@in_loop
+async def test_only_the_newest_preview_waits():
+    stream = rillmark.aevents(Source("# A\nsome words", "stall"), preview=True, max_items=2)
+    await anext(stream)
+    await turns(100)
+    assert (await anext(stream)).type == "heading"
+    assert list((await anext(stream)).events[0].inlines) == ["some words"]
+    await stream.aclose()
+
+
+@in_loop
+async def test_waiting_frames_merge():
+    text = "word " * 10
+    frames = await collect(rillmark.apatches(Source(text)), 200)
+    assert len(frames) == 2
+    assert len(frames[1]["ops"]) <= 3
+    assert html(frames) == rillmark.to_html(text)
+
+
+@both
+@pytest.mark.parametrize("bound", [{"max_items": 5}, {"max_size": 500}])
+@in_loop
+async def test_a_full_queue_pauses_the_source(stream, bound):
+    source = Source(["# " + "x" * 100 + "\n"] * 1000)
+    items = stream(source, **bound)
+    await anext(items)
+    await turns(200)
+    assert source.read == 1 + 5
+    await anext(items)
+    await turns(200)
+    assert 6 < source.read <= 11
+    await items.aclose()
+
+
+@both
+@pytest.mark.parametrize(
+    "way", ["break", "aclosing", "aclose", "unread", "cancel", "cancel twice", "encoder", "end"]
+)
+@in_loop
+async def test_every_way_out_closes_the_source(stream, way):
+    source = Source(CODE, StopAsyncIteration if way == "end" else "stall")
+    items = stream(source)
+    if way == "break":
+        async for _ in items:
+            break
+        await turns(20)
+    elif way == "aclosing":
+        async with contextlib.aclosing(items):
+            async for _ in items:
+                break
+        assert source.closed == 1
+        await turns(5)
+    elif way.startswith("cancel"):
+        task = asyncio.create_task(collect(items))
+        await turns(500)
+        for _ in way.split():
+            task.cancel()
+            await turns(2)
+        with pytest.raises(asyncio.CancelledError):
+            await task
+        await turns(20 if way == "cancel twice" else 0)
+    elif way == "end":
+        await collect(items)
+    else:
+        items = rillmark.aencode(items) if way == "encoder" else items
+        if way != "unread":
+            await anext(items)
+        await items.aclose()
+    assert source.closed == 1
+
+
+@both
+@pytest.mark.parametrize("delay", [0, 50])
+@in_loop
+async def test_a_failure_arrives_after_the_open_leaf(stream, delay):
+    source, items = Source([b"# A\n\nopen ", b"leaf\xc3"], ConnectionError("lost")), []
+    with pytest.raises(ConnectionError, match="lost"):
+        async for item in stream(source, max_items=1):
+            items.append(item)
+            await turns(delay)
+    if stream is rillmark.aevents:
+        assert items == list(rillmark.events("# A\n\nopen leaf"))
+    else:
+        assert html(items) == rillmark.to_html("# A\n\nopen leaf")
+    assert source.closed == 1
+
+
+@in_loop
+async def test_a_sync_source_leaves_the_loop_free_and_is_closed():
+    gate, closed = threading.Event(), threading.Event()
+
+    def source():
+        try:
+            yield "# A\n"
+            assert gate.wait(20)
+            yield "# B\n"
+            yield from ["more"] * 10**6
+        finally:
+            closed.set()
+
+    held = source()
+    items = rillmark.aevents(held)
+    await anext(items)
+    await turns(20)
+    gate.set()
+    assert (await anext(items)).inlines == ("B",)
+    await items.aclose()
+    assert closed.wait(20)
+
+
+def delta(content, reason=None):
+    return {"choices": [{"index": 0, "delta": {"content": content}, "finish_reason": reason}]}
+
+
+@pytest.mark.parametrize("wrap", [lambda source: source, rillmark.ModelStream])
+@in_loop
+async def test_provider_chunks_end_in_a_finish_event(wrap):
+    source = Source([delta("Hel"), delta("lo", "stop")])
+    paragraph, finish = await collect(rillmark.aevents(wrap(source)))
+    assert (paragraph.inlines, finish.reason, source.closed) == (("Hello",), "stop", 1)
+
+
+@both
+@in_loop
+async def test_leaving_a_model_stream_closes_what_it_reads(stream):
+    source = Source([delta("# A\n")], "stall")
+    items = stream(rillmark.ModelStream(source))
+    await anext(items)
+    await items.aclose()
+    assert source.closed == 1
+
+
+@in_loop
+async def test_a_reset_starts_a_new_document():
+    chunks = ["```\nold\n", "old\n", rillmark.Reset(0, 0, 0), "# New\n"]
+    assert singly(await collect(rillmark.aevents(Source(chunks)), 50)) == list(rillmark.events(chunks))
+    assert html(await collect(rillmark.apatches(Source(chunks)), 50)) == "<h1>New</h1>\n"
+    assert await collect(rillmark.apatches(Source(chunks))) == list(rillmark.patches(chunks))
+
+
+@in_loop
+async def test_a_failed_model_stream_gives_its_text_then_its_finish():
+    events = []
+    with pytest.raises(ConnectionError):
+        async for event in rillmark.aevents(Source([delta("Half")], ConnectionError("lost"))):
+            events.append(event)
+    assert (events[0].inlines, events[1].error) == (("Half",), "lost")
+
+
+@both
+def test_bad_options_fail_at_the_call(stream):
+    with pytest.raises(ValueError, match="at least 1"):
+        stream("", max_items=0)
+    with pytest.raises(ValueError, match="dialect"):
+        stream("", dialect="none")
+
+
+def test_importing_the_package_does_not_load_asyncio():
+    check = "import sys, rillmark; rillmark.encode; rillmark.read_events; sys.exit('asyncio' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
