@@ -4,6 +4,7 @@ Each is written once, as an async generator of steps. Read synchronously, nothin
 it can be stepped through without a loop.
 """
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from contextlib import aclosing
 from typing import Any, Protocol, TypeVar
@@ -96,7 +97,9 @@ class AnswerRun:
                 async for step in steps:
                     if not isinstance(step, str):
                         self.history.append(step.event if isinstance(step, Replacement) else step)
-                    for item in output.take(step):
+                    # Comparing two long texts would hold up the loop's other work.
+                    slow = on_loop and isinstance(step, Replacement)
+                    for item in await asyncio.to_thread(output.take, step) if slow else output.take(step):
                         yield item
         except Exception as error:
             failure = error

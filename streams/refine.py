@@ -1,5 +1,6 @@
 """Streams a fast draft, and then puts a refined text in its place."""
 
+import asyncio
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -50,15 +51,18 @@ def draft_then_refine(
             if second.error and not first.has_text:
                 raise second.error
         elif first.has_text:
-            changed = lit_words(*(to_html(call.chunks, dialect=dialect) for call in (first, second)))
-            refined = Refined(
-                *NOWHERE, uuid.uuid4().hex, draft_id, second.text, tuple(changed), second.finish
-            )
+            texts = first.chunks, second.chunks, dialect
+            changed = await asyncio.to_thread(_changed, *texts) if on_loop else _changed(*texts)
+            refined = Refined(*NOWHERE, uuid.uuid4().hex, draft_id, second.text, changed, second.finish)
             yield Replacement("refined", second.chunks, refined)
         else:
             yield Refined(*NOWHERE, uuid.uuid4().hex, None, second.text, (), second.finish)
 
     return AnswerRun(steps, dialect)
+
+
+def _changed(draft: list[str], refined: list[str], dialect: str) -> tuple[str, ...]:
+    return tuple(lit_words(to_html(draft, dialect=dialect), to_html(refined, dialect=dialect)))
 
 
 def _refine_prompt(prompt: str, draft: ModelCall) -> str:

@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from browser import final, shown, wait_for
-from playwright.sync_api import expect
-from test_browser import ROOT, browser, page, producer  # noqa: F401
+from test_browser import PAINTED, ROOT, browser, page, producer  # noqa: F401
 from test_repair import model
 
 import rillmark
@@ -21,6 +20,7 @@ KEEP_SOURCE = """window.EventSource = class extends EventSource {
   constructor(url) { super(url); window.source = this; }
 };
 Date.now = ((now) => () => now() - 86_400_000)(Date.now);"""
+CLOCK_REACHES = "(seconds) => parseFloat(document.querySelector('[role=timer]').innerText) >= seconds"
 
 
 def seconds(page):
@@ -40,7 +40,7 @@ def test_the_example_with_a_reconnect_in_the_middle(page):
             draft, top = shown(page), page.locator("article").bounding_box()["y"]
             assert "¿Me trae agua?" in draft and "<mark" not in draft
 
-            page.wait_for_function("() => parseFloat(document.querySelector('[role=timer]').innerText) >= 1")
+            page.wait_for_function(CLOCK_REACHES, arg=1)
             page.evaluate("source.close(), source.onerror()")
             wait_for(page, "streaming")
             assert shown(page) == draft
@@ -67,10 +67,29 @@ def test_a_late_client_joins_the_running_clock_and_a_failure_stops_it(page, prod
     page.goto(producer.url)
     wait_for(page, "streaming")
     assert 20 <= seconds(page) < 60
-    expect(page.get_by_role("timer")).not_to_have_text(page.get_by_role("timer").inner_text())
+    page.wait_for_function(CLOCK_REACHES, arg=(later := seconds(page) + 1.5))
+    page.reload()
+    wait_for(page, "streaming")
+    assert seconds(page) >= later - 0.1
     producer.server.call(producer.broadcast.close, "Gone")
     wait_for(page, "failed")
     assert page.locator("#stage").inner_text() == ""
+
+
+def test_the_reader_keeps_their_place_when_the_draft_is_replaced(page, producer):
+    draft = "".join(f"Line {number}\n\n" for number in range(60))
+    run = rillmark.draft_then_refine("Task", draft=model([draft]), refine=model([draft + "More\n\n" * 30]))
+    *before, swap, end = run.patches()
+    page.goto(producer.url)
+    producer.publish(before)
+    page.get_by_text("Refining").wait_for()
+    page.evaluate(PAINTED)
+    place = page.get_by_text("Line 59").bounding_box()
+    assert page.evaluate("scrollY") > 0
+    producer.publish([swap, end])
+    page.get_by_text("Refined").wait_for()
+    page.evaluate(PAINTED)
+    assert page.get_by_text("Line 59").bounding_box() == place
 
 
 def test_a_failed_refine_shows_the_draft_and_its_reason_as_text(page):
