@@ -79,14 +79,14 @@ def test_a_late_client_joins_the_running_clock_and_a_failure_stops_it(page, prod
 def test_the_reader_keeps_their_place_when_the_draft_is_replaced(page, producer):
     draft = "".join(f"Line {number}\n\n" for number in range(60))
     run = rillmark.draft_then_refine("Task", draft=model([draft]), refine=model([draft + "More\n\n" * 30]))
-    *before, swap, end = run.patches()
+    frames = list(run.patches())
     page.goto(producer.url)
-    producer.publish(before)
+    producer.publish(frames[:-3])  # all but the end of the wait, the swap and the end
     page.get_by_text("Refining").wait_for()
     page.evaluate(PAINTED)
     place = page.get_by_text("Line 59").bounding_box()
     assert page.evaluate("scrollY") > 0
-    producer.publish([swap, end])
+    producer.publish(frames[-3:])
     page.get_by_text("Refined").wait_for()
     page.evaluate(PAINTED)
     assert page.get_by_text("Line 59").bounding_box() == place
