@@ -73,6 +73,8 @@ if TYPE_CHECKING:
     from .streams.answer_run import AnswerRun
     from .streams.backpressure import aevents, apatches
     from .streams.batching import CodeBatch
+    from .streams.checks import Answer, Diagnostic, check
+    from .streams.cleaning import Notice
     from .streams.errors import StreamError
     from .streams.event_log import LogError, from_json, read_events, read_patches
     from .streams.events import Finish, Reset, Usage
@@ -95,10 +97,16 @@ if TYPE_CHECKING:
     )
     from .streams.showing import show
     from .streams.task_context import TaskContext
+    from .streams.unwrapping import unwrap
     from .streams.word_diff import changed_words
 
 #: Names whose modules load on first use, to keep `import rillmark` quick.
 _LAZY = {
+    "Answer": "streams.checks",
+    "Diagnostic": "streams.checks",
+    "check": "streams.checks",
+    "Notice": "streams.cleaning",
+    "unwrap": "streams.unwrapping",
     "AnswerRun": "streams.answer_run",
     "Attempt": "streams.revision_events",
     "Change": "edits.files",
@@ -152,6 +160,7 @@ __all__ = [
     "ASSETS",
     "AlertEnd",
     "AlertStart",
+    "Answer",
     "AnswerRun",
     "Attempt",
     "Change",
@@ -163,6 +172,7 @@ __all__ = [
     "CodeStart",
     "DecodeError",
     "Definition",
+    "Diagnostic",
     "DraftEnd",
     "DraftSkipped",
     "DraftStart",
@@ -197,6 +207,7 @@ __all__ = [
     "Math",
     "MathBlock",
     "ModelStream",
+    "Notice",
     "Paragraph",
     "Parser",
     "PatchError",
@@ -232,6 +243,7 @@ __all__ = [
     "aevents",
     "apatches",
     "changed_words",
+    "check",
     "code_blocks",
     "draft_then_refine",
     "encode",
@@ -249,4 +261,5 @@ __all__ = [
     "show",
     "to_html",
     "to_json",
+    "unwrap",
 ]

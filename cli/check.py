@@ -2,11 +2,14 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 
-from ..engine.sources import batches
+from ..engine.sources import Source, batches
 from ..render.terminal.spans import inert_line
-from ..streams.checks import Checker
+from ..streams.checks import Checker, Diagnostic
+from ..streams.resets import irrevocable, restarting
 from .options import add_input_options
 from .reading import read_source
 
@@ -20,11 +23,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     name = "<stdin>" if args.file == "-" else args.file
     failed = False
-    for batch in batches(read_source(args), Checker(args.dialect)):
-        for found in batch:
-            failed |= args.strict or found.severity == "error"
-            if args.json:
-                print(json.dumps({"type": found.type} | asdict(found)))
-            else:
-                print(inert_line(f"{name}:{found.line}: {found.severity}: {found.message} [{found.code}]"))
+
+    def diagnose(text: Source) -> Iterator[Diagnostic]:
+        return chain.from_iterable(batches(text, Checker(args.dialect)))
+
+    # Diagnostics come at a document's end, so a withdrawn document gives none.
+    for found in irrevocable(restarting(read_source(args), diagnose)):
+        failed |= args.strict or found.severity == "error"
+        if args.json:
+            print(json.dumps({"type": found.type} | asdict(found)))
+        else:
+            print(inert_line(f"{name}:{found.line}: {found.severity}: {found.message} [{found.code}]"))
     return int(failed)

@@ -25,6 +25,11 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         default="markdown",
         help="sse or jsonl reads a model provider's stream; default: %(default)s",
     )
+    parser.add_argument(
+        "--unwrap",
+        action="store_true",
+        help="take the answer out of a Markdown fence or of unclosed reasoning",
+    )
     parser.add_argument("--encoding", type=text_encoding, default="utf-8", help="default: %(default)s")
 
 

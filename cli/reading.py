@@ -4,7 +4,7 @@ import argparse
 import re
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
@@ -18,8 +18,17 @@ _WIRE_START = (
 )
 
 
-def read_source(args: argparse.Namespace) -> Iterator[str]:
+def read_source(args: argparse.Namespace) -> Iterable[str]:
     """The Markdown that the input options name. A provider's stream may hold a `Reset`, too."""
+    text = _read_text(args)
+    if not args.unwrap:
+        return text
+    from .unwrapped_input import UnwrappedInput
+
+    return UnwrappedInput(text)
+
+
+def _read_text(args: argparse.Namespace) -> Iterator[str]:
     data = read_bytes(args.file)
     if args.input_format == "markdown":
         return _noting_wire_format(decode(data, args.encoding))

@@ -49,7 +49,7 @@ def collect_blocks(stream: Iterable[Event]) -> Iterator[CodeBlock]:
         if isinstance(event, CodeStart) and event.fenced:
             fence = event
         elif fence and isinstance(event, CodeLine):
-            lines.append(event.text)
+            lines += event.text.split("\n")  # a slow consumer gets lines in batches
         elif fence and isinstance(event, CodeEnd):
             yield CodeBlock.of(fence, lines, event)
             fence = None

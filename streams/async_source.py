@@ -9,11 +9,12 @@ from itertools import chain
 from time import monotonic
 from typing import Any, TypeAlias
 
+from ..containers.events import Event
 from ..engine.parser import Chunk
 from ..engine.sources import chunks_of
-from .events import Finish, Reset
+from .events import Reset
 from .model_stream import ModelStream
-from .sources import AnySource, finish_of
+from .sources import AnySource, closing_events
 
 AnyAsyncSource: TypeAlias = AnySource | AsyncIterable[Any]
 
@@ -31,9 +32,8 @@ class AsyncSource:
         self._items = aiter(self._source)
         self._model: ModelStream | None = None
 
-    @property
-    def finish(self) -> Finish | None:
-        return finish_of(self._given) or finish_of(self._model)
+    def closing_events(self) -> list[Event]:
+        return closing_events(self._given) or closing_events(self._model)
 
     async def chunks(self) -> AsyncGenerator[Chunk | Reset, None]:
         # The wait for the first item belongs to the stream's times.

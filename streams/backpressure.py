@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing
 from functools import partial
 from typing import TypeVar
@@ -45,7 +45,7 @@ def aevents(
     backlog = Backlog(max_items, max_size, event_size, take, lambda event: type(event) is Preview)
     new_parser = partial(PreviewingParser if preview else Parser, dialect, reasoning=reasoning)
     chunks = AsyncSource(source)
-    return _relay(chunks, backlog, new_parser, lambda reset: reset, lambda: chunks.finish)
+    return _relay(chunks, backlog, new_parser, lambda reset: reset, chunks.closing_events)
 
 
 def apatches(
@@ -72,12 +72,12 @@ def _relay(
     backlog: Backlog[_Item],
     new_consumer: Callable[[], Consumer[_Item]],
     at_reset: Callable[[Reset], _Item],
-    at_end: Callable[[], _Item | None] = lambda: None,
+    at_end: Callable[[], Iterable[_Item]] = tuple,
 ) -> Relay[_Item]:
     consumer = new_consumer()
 
-    async def put(*items: _Item | None) -> None:
-        for item in filter(None, items):
+    async def put(*items: _Item) -> None:
+        for item in items:
             await backlog.put(item)
 
     async def fill() -> None:
@@ -93,8 +93,8 @@ def _relay(
                     await asyncio.sleep(0)  # a source that never waits must not hold the loop
             rest = consumer.finish()
         except Exception:
-            await put(*consumer.abort(), at_end())
+            await put(*consumer.abort(), *at_end())
             raise
-        await put(*rest, at_end())
+        await put(*rest, *at_end())
 
     return Relay(backlog, fill, source.aclose)

@@ -13,14 +13,16 @@ from ..engine.decoding import Decoder
 from ..engine.dialects import DEFAULT_DIALECT, find_dialect
 from ..engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
 from ..engine.parser import Chunk, Parser
-from ..engine.sources import Source, batches
+from ..engine.sources import batches
 from ..engine.targets import UNREADABLE_RANGE
 from ..inline.links import normalize_label
+from .entry_points import last_result
+from .sources import AnySource
 
 _LINE_ENDING = re.compile(r"\r\n?|\n")
 _CODE_SPAN = re.compile(r"`[^`]*`")
-#: `[^note]`, `[text][label]` or `[label][]`. Not `[1]`, `[1][2]` or `m[i][j]`, which are seldom meant as links.
-_REFERENCE = re.compile(r"\[(\^[^\[\]\s]+)\]|(?<![\w\])])\[(?!\d+\]\[\d)([^\[\]]+)\]\[(?!\^)([^\[\]]*)\]")
+#: `[^note]`, `[text][label]` or `[label][]`. `[1]`, `[1][2]` and `m[i][j]` are seldom meant as links.
+_REFERENCE = re.compile(r"\[(\^\w[\w-]*)\]|(?<![\w\])])\[(?!\d+\]\[\d)([^\[\]]+)\]\[(?!\^)([^\[\]]*)\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +82,14 @@ class Checker:
         return sorted(chain.from_iterable(rule(answer) for rule in rules), key=lambda found: found.line)
 
 
-def check(source: Source, *, dialect: str = DEFAULT_DIALECT, rules: Iterable[Rule] = ()) -> list[Diagnostic]:
+def check(
+    source: AnySource, *, dialect: str = DEFAULT_DIALECT, rules: Iterable[Rule] = ()
+) -> list[Diagnostic]:
     """The problems of an answer, with those that the caller's `rules` find."""
-    return list(chain.from_iterable(batches(source, Checker(dialect, rules))))
+    own_rules = tuple(rules)
+    return last_result(
+        source, lambda text: list(chain.from_iterable(batches(text, Checker(dialect, own_rules))))
+    )
 
 
 def _final_events(events: list[Event]) -> Iterator[Event]:

@@ -13,7 +13,7 @@ from ..render import html, html_stream
 from ..render.html_stream import FORMAT_VERSION, Frame
 from .events import Reset
 from .resets import Documents, irrevocable, restarting
-from .sources import AnySource, as_source, finish_of
+from .sources import AnySource, as_source, closing_events
 
 _Options = ParamSpec("_Options")
 _Result = TypeVar("_Result")
@@ -44,9 +44,9 @@ def _events(source: AnySource, run: Callable[[Source], Iterator[Event]]) -> Iter
     try:
         yield from restarting(source, run, every_reset=True)
     except (Exception, KeyboardInterrupt):
-        yield from filter(None, [finish_of(source)])
+        yield from closing_events(source)
         raise
-    yield from filter(None, [finish_of(source)])
+    yield from closing_events(source)
 
 
 def _frames(source: AnySource, run: Callable[[Source], Iterator[Frame]]) -> Iterator[Frame]:

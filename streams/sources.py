@@ -5,6 +5,7 @@ from itertools import chain
 from time import monotonic
 from typing import Any, TypeAlias
 
+from ..containers.events import Event
 from ..engine.parser import Chunk
 from .events import Finish, Reset
 
@@ -22,6 +23,10 @@ class _Undecided:
     @property
     def finish(self) -> Finish | None:
         return finish_of(self._source) or finish_of(self._model)
+
+    @property
+    def notices(self) -> Iterable[Event]:
+        return getattr(self._source, "notices", ())
 
     def __iter__(self) -> Iterator[Any]:
         return chain.from_iterable(self._decide())
@@ -72,3 +77,8 @@ def finish_of(source: object) -> Finish | None:
     """How a model's stream ended. None for other sources, and before the end."""
     finish = getattr(source, "finish", None)
     return finish if isinstance(finish, Finish) else None
+
+
+def closing_events(source: object) -> list[Event]:
+    """What a source has to say once it has been read: what `unwrap` did, and how the model finished."""
+    return [*getattr(source, "notices", ()), *filter(None, [finish_of(source)])]
