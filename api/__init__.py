@@ -40,6 +40,7 @@ from .engine.events import (
     ThematicBreak,
 )
 from .engine.json_form import to_json
+from .engine.limits import LimitError, Limits
 from .engine.parser import Parser
 from .engine.reasoning import ReasoningText
 from .engine.targets import Target
@@ -196,6 +197,8 @@ __all__ = [
     "InputError",
     "ItemEnd",
     "ItemStart",
+    "LimitError",
+    "Limits",
     "LineBreak",
     "LinkEnd",
     "LinkStart",

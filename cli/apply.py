@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = plan_edits(read_source(args), args.root, dialect=args.dialect)
+    plan = plan_edits(read_source(args), args.root, dialect=args.dialect, limits=args.limits)
     try:
         if args.write:
             _write(plan)

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     failed = False
 
     def diagnose(text: Source) -> Iterator[Diagnostic]:
-        return chain.from_iterable(batches(text, Checker(args.dialect)))
+        return chain.from_iterable(batches(text, Checker(args.dialect, limits=args.limits)))
 
     # Diagnostics come at a document's end, so a withdrawn document gives none.
     for found in irrevocable(restarting(read_source(args), diagnose)):

@@ -43,7 +43,9 @@ def run(args: argparse.Namespace) -> int:
     languages = {canonical_language(name.strip()) for names in args.lang for name in names.split(",")}
 
     def items_of(document: Source) -> Iterable[Event | CodeBlock]:
-        stream = events(document, dialect=args.dialect, reasoning=args.reasoning == "show")
+        stream = events(
+            document, dialect=args.dialect, limits=args.limits, reasoning=args.reasoning == "show"
+        )
         chosen = _chosen_events(stream, languages, args.first)
         if args.live:
             return chosen

@@ -1,6 +1,7 @@
 """How a command fails."""
 
 from ..engine.errors import DecodeError
+from ..engine.limits import LimitError
 
 
 class CommandError(Exception):
@@ -13,8 +14,6 @@ class CommandError(Exception):
 
 def describe(error: Exception) -> str:
     """What is wrong with the input, and the option that may help."""
-    return (
-        f"{error}. Name the input's encoding with --encoding"
-        if isinstance(error, DecodeError)
-        else str(error)
-    )
+    if isinstance(error, DecodeError):
+        return f"{error}. Name the input's encoding with --encoding"
+    return f"{error}. Raise it with --limits {error.limit}=N" if isinstance(error, LimitError) else str(error)

@@ -25,9 +25,21 @@ def run(args: argparse.Namespace) -> int:
     source, options = read_source(args), html_options(args)
     items: Iterable[Event | Frame]
     if args.patches:
-        items = patches(source, dialect=args.dialect, reasoning=options.reasoning, policy=options.policy)
+        items = patches(
+            source,
+            dialect=args.dialect,
+            limits=args.limits,
+            reasoning=options.reasoning,
+            policy=options.policy,
+        )
     else:
-        items = events(source, dialect=args.dialect, reasoning=options.reasoning, preview=args.preview)
+        items = events(
+            source,
+            dialect=args.dialect,
+            limits=args.limits,
+            reasoning=options.reasoning,
+            preview=args.preview,
+        )
     if args.to or args.request_id is not None:
         records = encode(items, args.to or "jsonl", request_id=args.request_id)
     else:

@@ -22,6 +22,7 @@ def run(args: argparse.Namespace) -> int:
     for html in iter_html(
         read_source(args),
         dialect=args.dialect,
+        limits=args.limits,
         unsafe=args.unsafe,
         policy=options.policy,
         reasoning=options.reasoning,

@@ -1,8 +1,10 @@
 """The options that commands share."""
 
 import argparse
+from dataclasses import fields
 
 from ..engine.dialects import DEFAULT_DIALECT, DIALECTS
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..render.html_options import HtmlOptions
 from ..render.policy import DEFAULT_POLICY, Policy
 
@@ -13,6 +15,16 @@ def text_encoding(name: str) -> str:
     except (LookupError, UnicodeError):
         raise argparse.ArgumentTypeError(f"unknown text encoding {name!r}") from None
     return name
+
+
+def limit_list(text: str) -> Limits:
+    names = [field.name for field in fields(Limits)]
+    try:
+        return Limits(**{name: int(value) for name, value in (pair.split("=") for pair in text.split(","))})
+    except (TypeError, ValueError):
+        raise argparse.ArgumentTypeError(
+            f"expected NAME=NUMBER above 0, with a name from {', '.join(names)}"
+        ) from None
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +41,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "--unwrap",
         action="store_true",
         help="take the answer out of a Markdown fence or of unclosed reasoning",
+    )
+    parser.add_argument(
+        "--limits", type=limit_list, default=DEFAULT_LIMITS, metavar="NAME=N,...", help="such as depth=5000"
     )
     parser.add_argument("--encoding", type=text_encoding, default="utf-8", help="default: %(default)s")
 

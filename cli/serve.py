@@ -78,6 +78,7 @@ def _publish_input(server: "LocalServer", broadcast: Broadcast, args: argparse.N
     frames = patches(
         read_source(args),
         dialect=options.dialect,
+        limits=args.limits,
         policy=options.policy,
         reasoning=options.reasoning,
         hooks=Hooks(highlight=pygments_highlighter, math=mathml),

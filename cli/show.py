@@ -3,6 +3,7 @@
 import argparse
 
 from ..engine.dialects import DEFAULT_DIALECT
+from ..engine.limits import DEFAULT_LIMITS
 from ..engine.sources import Source
 from ..render.terminal.device import COLOR_CHOICES
 from ..render.terminal.themes import DEFAULT_THEME, theme_styles
@@ -37,6 +38,7 @@ def show_source(source: Source, args: argparse.Namespace) -> None:
     show(
         source,
         dialect=getattr(args, "dialect", DEFAULT_DIALECT),
+        limits=getattr(args, "limits", DEFAULT_LIMITS),
         reasoning=args.reasoning == "show",
         width=args.width,
         color=args.color,

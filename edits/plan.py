@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..engine.dialects import DEFAULT_DIALECT
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..engine.sources import Source, events
 from .answer import AnswerReader
 from .draft import Draft
@@ -40,7 +41,13 @@ class EditPlan:
             raise EditError(self.problems)
 
 
-def plan_edits(source: Source, root: str | os.PathLike[str], *, dialect: str = DEFAULT_DIALECT) -> EditPlan:
+def plan_edits(
+    source: Source,
+    root: str | os.PathLike[str],
+    *,
+    dialect: str = DEFAULT_DIALECT,
+    limits: Limits = DEFAULT_LIMITS,
+) -> EditPlan:
     """Read the whole answer and check its edits against the files below `root`. Nothing is written.
 
     If the source raises, so does this: there is no plan for part of an answer.
@@ -49,7 +56,7 @@ def plan_edits(source: Source, root: str | os.PathLike[str], *, dialect: str = D
     if not folder.is_dir():
         raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), os.fspath(root))
     answer = AnswerReader()
-    answer.read(events(source, dialect=dialect, reasoning=True))
+    answer.read(events(source, dialect=dialect, reasoning=True, limits=limits))
     problems = answer.problems
     drafts: dict[str, Draft] = {}
     refused = {os.path.normpath(problem.path) for problem in problems if problem.path}

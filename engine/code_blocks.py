@@ -9,6 +9,7 @@ from .dialects import DEFAULT_DIALECT
 from .events import CodeEnd, CodeLine, CodeStart
 from .inferred_targets import best_target
 from .info_string import parse_info, within_stated_range
+from .limits import DEFAULT_LIMITS, Limits
 from .sources import Source, events
 from .targets import Target
 
@@ -57,7 +58,11 @@ def collect_blocks(stream: Iterable[Event]) -> Iterator[CodeBlock]:
 
 
 def code_blocks(
-    source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = False
+    source: Source,
+    *,
+    dialect: str = DEFAULT_DIALECT,
+    reasoning: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Iterator[CodeBlock]:
     """Each fenced block, at any depth, as soon as it ends. Those in reasoning only if asked for."""
-    return collect_blocks(events(source, dialect=dialect, reasoning=reasoning))
+    return collect_blocks(events(source, dialect=dialect, reasoning=reasoning, limits=limits))

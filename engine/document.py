@@ -11,9 +11,14 @@ from ..inline.nodes import Inline
 from ..inline.parser import InlineParser
 from ..inline.state import Destination
 from .events import Revision, TextEvent
+from .limits import DEFAULT_LIMITS, FREE_OUTPUT, LimitError, Limits
 
 #: After this many revisions a leaf waits for half of its labels, so k definitions cost log k parses.
 _PROMPT_REVISIONS = 4
+#: What keeping one leaf or definition costs beside its text, in characters.
+_OVERHEAD = 400
+#: A preview is not counted against the limits, so it leaves larger definitions out.
+_LARGEST_PEEK = 2048
 
 
 class TextSource(Protocol):
@@ -39,26 +44,38 @@ class _Peek:
         self._links, self._footnotes = links, footnotes
 
     def link(self, label: str) -> Destination | None:
-        return self._links.get(label)
+        found = self._links.get(label)
+        return found if found and len(found.url) + len(found.title) <= _LARGEST_PEEK else None
 
     def footnote(self, label: str) -> str | None:
         return self._footnotes.get(f"^{label}")
 
 
 class Document:
+    """A limit that is passed only sets `fault`, so that the line in hand can be applied to its end."""
+
     __slots__ = (
         "_awaited",
         "_due",
         "_footnotes",
         "_inline",
+        "_kept",
         "_links",
         "_missing",
         "_put_off",
+        "_reached",
+        "added",
         "events",
+        "fault",
         "lead_in",
+        "limits",
     )
 
-    def __init__(self, inline: InlineParser) -> None:
+    def __init__(self, inline: InlineParser, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.limits = limits
+        self.fault: LimitError | None = None
+        self.added = 0  # characters of output that no input stands for
+        self._kept = self._reached = 0
         self.events: list[Event] = []
         self.lead_in: Sequence[str] = ()  # that of the latest leaf
         self._inline = inline
@@ -74,7 +91,9 @@ class Document:
 
     def link(self, label: str) -> Destination | None:
         destination = self._links.get(label)
-        if destination is None and label not in self._footnotes:
+        if destination is not None:
+            self.added += len(destination.url) + len(destination.title)
+        elif label not in self._footnotes:
             self._missing[label] = None
         return destination
 
@@ -93,18 +112,26 @@ class Document:
     def commit(self, source: TextSource) -> None:
         """Emit the source's event, and keep the source only if a definition could still change it."""
         event = source.parse(self)
+        if self.added and self._amplifies(event):
+            return
         if self._missing:
+            self._keep(event.end - event.start + _OVERHEAD, event.line)
             self._await_missing(_Waiting(source, event), known=())
         self.events.append(event)
 
-    def define_link(self, label: str, destination: Destination) -> None:
+    def define_link(self, label: str, destination: Destination, line: int, end: int) -> None:
         """Call `revise` after a run of definitions."""
-        self._links.setdefault(label, destination)
+        self._reached = end
+        if label not in self._links:
+            self._links[label] = destination
+            self._keep(len(label) + len(destination.url) + len(destination.title) + _OVERHEAD, line)
         self._note_defined(label)
 
-    def define_footnote(self, spelling: str) -> None:
+    def define_footnote(self, spelling: str, line: int) -> None:
         label = f"^{normalize_label(spelling)}"
-        self._footnotes.setdefault(label, spelling)
+        if label not in self._footnotes:
+            self._footnotes[label] = spelling
+            self._keep(2 * len(label) + _OVERHEAD, line)
         self._note_defined(label)
         self.revise()
 
@@ -112,6 +139,23 @@ class Document:
         """Drop the definitions and the waiting leaves, so that later text is read on its own."""
         for table in (self._links, self._footnotes, self._awaited, self._put_off):
             table.clear()
+        self._kept = 0
+
+    def exceed(self, limit: str, line: int) -> None:
+        self.fault = self.fault or LimitError(limit, self.limits, line)
+
+    def _keep(self, size: int, line: int) -> None:
+        self._kept += size
+        if self._kept > self.limits.references:
+            self.exceed("references", line)
+
+    def _amplifies(self, event: TextEvent) -> bool:
+        self._reached = max(self._reached, event.end)
+        if self.added <= FREE_OUTPUT + self.limits.amplification * self._reached:
+            return False
+        self._missing.clear()
+        self.exceed("amplification", event.line)
+        return True
 
     def _note_defined(self, label: str) -> None:
         for waiting in self._awaited.pop(label, ()):
@@ -132,7 +176,13 @@ class Document:
         for start in sorted(self._due):
             waiting = self._due.pop(start)
             known = waiting.event.unresolved
-            waiting.event = event = waiting.source.parse(self)
+            event = waiting.source.parse(self)
+            if self._amplifies(event):
+                self._due.clear()
+                return
+            if known and not self._missing:
+                self._kept -= event.end - event.start + _OVERHEAD
+            waiting.event = event
             waiting.revisions += 1
             waiting.newly_defined = 0
             self._await_missing(waiting, known)

@@ -20,6 +20,10 @@ class IndentedCode(Leaf):
         self._start = self._end = cursor.position
         self.blanks: list[CodeLine] = []
 
+    @property
+    def held_size(self) -> int:
+        return self.blanks[-1].end - self._end if self.blanks else 0
+
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
         return plan.kept == len(plan.frames) and (cursor.indent >= CODE_INDENT or not cursor.char)
 

@@ -58,7 +58,7 @@ class Leaf:
 
     @property
     def held_size(self) -> int:
-        """How many characters `held_events` reads."""
+        """How many characters of source it holds, where that can grow without bound."""
         return 0
 
     def draft(self, cursor: Cursor, plan: "LinePlan", document: Document) -> Draft | None:
@@ -72,13 +72,13 @@ class LinePlan(Plan):
     `previous` is the open leaf, for as long as the line could still continue it.
     """
 
-    __slots__ = ("leaf", "previous")
+    __slots__ = ("leaf", "previous", "too_deep")
 
     def __init__(self, frames: list[Container], kept: int, previous: Leaf | None) -> None:
         self.frames = frames
         self.kept = kept
         self.opened = ()
-        self.interrupts = self.text_only = False
+        self.interrupts = self.text_only = self.too_deep = False
         self.previous = previous
         self.leaf: Leaf | None = None
 

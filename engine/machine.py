@@ -18,6 +18,7 @@ from .dialects import Dialect
 from .document import Document
 from .indented_code import IndentedCode
 from .leaf import Leaf, LinePlan
+from .limits import Limits
 from .paragraph import ParagraphLeaf
 
 
@@ -34,20 +35,27 @@ class Machine:
         "stack",
     )
 
-    def __init__(self, dialect: Dialect, shows_reasoning: bool) -> None:
+    def __init__(self, dialect: Dialect, shows_reasoning: bool, limits: Limits) -> None:
         self._shows_reasoning = shows_reasoning
         self.dialect = dialect
         self._starts = dialect.starts
-        self.document = Document(dialect.inline)
+        self.document = Document(dialect.inline, limits)
         self.stack = Stack()
         self.leaf: Leaf | None = None
         self.line = self.committed = 0
         self.hidden_from: int | None = None  # in dropped reasoning, the index of its first event
 
     def take(self, text: str, offset: int) -> None:
+        """Raises `LimitError` once a limit is passed. The machine can then only be finished."""
+        document = self.document
         self.line += 1
-        cursor = Cursor(text, self.line, offset)
-        self._apply(self.classify(cursor), cursor)
+        if len(text) > document.limits.block:
+            document.exceed("block", self.line)
+        elif document.fault is None:
+            cursor = Cursor(text, self.line, offset)
+            self._apply(self.classify(cursor), cursor)
+        if document.fault is not None:
+            raise document.fault
 
     def drain(self) -> list[Event]:
         """The events since the last call."""
@@ -114,6 +122,9 @@ class Machine:
                 plan.leaf = block
                 break
             plan.previous, plan.interrupts = None, False
+            if plan.kept + len(plan.opened) > self.document.limits.depth:
+                plan.too_deep = True
+                break
         return plan
 
     def _text_leaf(self, cursor: Cursor, plan: LinePlan) -> Leaf:
@@ -124,6 +135,9 @@ class Machine:
 
     def _apply(self, plan: LinePlan, cursor: Cursor) -> None:
         stack, document, leaf, previous = self.stack, self.document, plan.leaf, self.leaf
+        if plan.too_deep:
+            document.exceed("depth", cursor.line)
+            return
         if previous is not None:
             if leaf is previous:
                 self._continue_leaf(previous, cursor)
@@ -148,13 +162,17 @@ class Machine:
         stack.content_end = cursor.end
         for container in plan.opened:
             if type(container) is Footnote:
-                document.define_footnote(container.label)
+                document.define_footnote(container.label, cursor.line)
         if leaf is not None:
             if leaf.open(cursor, document):
                 self.leaf = leaf
             document.lead_in = leaf.lead_in
 
     def _continue_leaf(self, leaf: Leaf, cursor: Cursor) -> None:
+        longest = self.document.limits.block
+        if cursor.end > longest and leaf.held_size + len(cursor.text) > longest:
+            self.document.exceed("block", cursor.line)
+            return
         if cursor.char or leaf.owns_blank_lines:
             self.stack.content_end, self.stack.blank_from = cursor.end, None
         else:

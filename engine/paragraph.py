@@ -26,6 +26,10 @@ class ParagraphLeaf(Leaf):
     def end(self) -> int:
         return self.starts[-1] + len(self.lines[-1])
 
+    @property
+    def held_size(self) -> int:
+        return self.starts[-1] + len(self.lines[-1]) - self.starts[0]
+
     def add(self, cursor: Cursor, document: Document) -> bool:
         first = cursor.first
         self.lines.append(cursor.text[first:])
@@ -59,7 +63,7 @@ class ParagraphLeaf(Leaf):
             document.events.append(
                 Definition(self.line + first, self.starts[first], stop, label, *destination)
             )
-            document.define_link(label, destination)
+            document.define_link(label, destination, self.line + first, stop)
         if taken:
             del self.lines[:taken], self.starts[:taken]
             self.line += taken

@@ -1,10 +1,13 @@
 """The push parser: chunks in, committed events out. No I/O, no clock, no threads."""
 
+from contextlib import suppress
+
 from ..containers.events import Event
 from .decoding import Decoder
 from .dialects import DEFAULT_DIALECT, find_dialect
 from .errors import DecodeError, InputError
 from .events import Preview
+from .limits import DEFAULT_LIMITS, LimitError, Limits
 from .lines import Lines
 from .machine import Machine
 from .preview import Previewer
@@ -23,7 +26,16 @@ class Parser:
     the fault.
     """
 
-    __slots__ = ("_decoder", "_direct", "_ended", "_lines", "_machine", "_previewer", "_reasoning")
+    __slots__ = (
+        "_decoder",
+        "_direct",
+        "_ended",
+        "_lines",
+        "_longest",
+        "_machine",
+        "_previewer",
+        "_reasoning",
+    )
 
     def __init__(
         self,
@@ -31,9 +43,11 @@ class Parser:
         *,
         reasoning: bool = True,
         html_blocks: bool = False,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         grammar = find_dialect(dialect)
-        self._machine = Machine(grammar.with_html_blocks if html_blocks else grammar, reasoning)
+        self._machine = Machine(grammar.with_html_blocks if html_blocks else grammar, reasoning, limits)
+        self._longest = limits.block
         self._lines = Lines(self._machine.take)
         self._reasoning = ReasoningSections(self._lines, self._machine)
         self._decoder: Decoder | None = None
@@ -44,15 +58,21 @@ class Parser:
     def feed(self, chunk: Chunk) -> list[Event]:
         """Return the events that this chunk makes certain."""
         lines = self._lines
-        if type(chunk) is not str or not self._direct:
-            self._feed_checked(chunk)
-        elif chunk.isprintable():
-            # Most chunks: no line ending, NUL or byte order mark.
-            lines.pieces.append(chunk)
-            lines.length += len(chunk)
-            return []
-        else:
-            lines.feed(chunk)
+        try:
+            if type(chunk) is not str or not self._direct:
+                self._feed_checked(chunk)
+            elif chunk.isprintable() and (length := lines.length + len(chunk)) <= self._longest:
+                # Most chunks: no line ending, NUL or byte order mark.
+                lines.pieces.append(chunk)
+                lines.length = length
+                return []
+            else:
+                lines.feed(chunk)
+            if lines.length > self._longest:
+                lines.finish()  # the machine refuses it
+        except LimitError:
+            self._ended, self._direct = True, False
+            raise
         return self._machine.drain()
 
     def preview(self) -> Preview:
@@ -67,16 +87,25 @@ class Parser:
 
     def finish(self) -> list[Event]:
         """End the document and return the remaining events."""
-        if self._decoder is not None and not self._ended:
-            self._feed_bytes(b"", final=True)
+        if not self._ended:
+            if self._decoder is not None:
+                self._feed_bytes(b"", final=True)
+            self._close()
+            if fault := self._machine.document.fault:
+                raise fault
         return self.abort()
 
     def abort(self) -> list[Event]:
-        """Like `finish`, for a source that failed: half a character at the end is no error."""
-        self._end_text()
-        self._lines.finish()
-        self._machine.finish()
+        """Like `finish`, for a source that failed: it raises nothing more."""
+        self._close()
         return self._machine.drain()
+
+    def _close(self) -> None:
+        self._ended, self._direct = True, False
+        with suppress(LimitError):  # the document keeps it
+            self._reasoning.flush()
+            self._lines.finish()
+        self._machine.finish()
 
     def _feed_checked(self, chunk: Chunk) -> None:
         if self._ended:
@@ -101,9 +130,5 @@ class Parser:
             for text in self._decoder.decode(data, final=final):
                 self._reasoning.feed(text)
         except DecodeError:
-            self._end_text()
+            self._ended, self._direct = True, False
             raise
-
-    def _end_text(self) -> None:
-        self._ended, self._direct = True, False
-        self._reasoning.flush()

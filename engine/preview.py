@@ -13,6 +13,7 @@ from .events import Preview, TableStart
 from .leaf import Leaf, LinePlan
 from .lines import Lines
 from .machine import Machine
+from .math_block import MathLeaf
 from .paragraph import ParagraphLeaf
 from .paragraph_draft import ParagraphDraft
 
@@ -83,11 +84,9 @@ class Previewer:
         else:
             draft = self._draft = self._classify()
             self._line_offset = lines.offset
-            cost = (
-                0
-                if draft and draft.lasting
-                else lines.length + (machine.leaf.held_size if machine.leaf else 0)
-            )
+            leaf = machine.leaf
+            cost = 0 if draft and draft.lasting else lines.length
+            cost += leaf.held_size if isinstance(leaf, MathLeaf) else 0
         self._pieces_read = self._pieces_shown = len(lines.pieces)
 
         if draft is None:

@@ -6,6 +6,7 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
+from .limits import DEFAULT_LIMITS, Limits
 from .parser import Chunk, Parser
 from .previewing_parser import PreviewingParser
 from .reasoning import ReasoningText
@@ -44,8 +45,13 @@ def batches(source: Source, consumer: Consumer[_Output]) -> Iterator[list[_Outpu
 
 
 def events(
-    source: Source, *, dialect: str = DEFAULT_DIALECT, reasoning: bool = True, preview: bool = False
+    source: Source,
+    *,
+    dialect: str = DEFAULT_DIALECT,
+    reasoning: bool = True,
+    preview: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Iterator[Event]:
     """The events of a text, or of an iterable of `str` or UTF-8 `bytes` chunks."""
-    parser = (PreviewingParser if preview else Parser)(dialect, reasoning=reasoning)
+    parser = (PreviewingParser if preview else Parser)(dialect, reasoning=reasoning, limits=limits)
     return chain.from_iterable(batches(source, parser))

@@ -64,7 +64,9 @@ class Table(Leaf):
     def add(self, cursor: Cursor, document: Document) -> bool:
         self._end = cursor.end
         cells = self.split(cursor.content())
-        cells += [""] * (len(self.alignments) - len(cells))
+        if (missing := len(self.alignments) - len(cells)) > 0:
+            cells += [""] * missing
+            document.added += missing * len("<td></td>")
         document.commit(Row(cursor.line, cursor.position, cursor.end, cells, False))
         return True
 

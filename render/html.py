@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..containers.events import Event
 from ..engine.dialects import DEFAULT_DIALECT
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..engine.sources import Source, batches
 from .hooks import NO_HOOKS, Hooks
 from .html_options import HtmlOptions
@@ -19,12 +20,13 @@ def to_html(
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
     hooks: Hooks = NO_HOOKS,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> str:
     """The HTML of a text, or of an iterable of `str` or UTF-8 `bytes` chunks.
 
     Raw HTML shows as text, and `policy` decides on links and images. `unsafe=True` lifts both.
     """
-    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks)
+    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks, limits)
     writer = HtmlWriter(options)
     for batch in batches(source, options.parser()):
         writer.write(batch)
@@ -39,9 +41,10 @@ def iter_html(
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
     hooks: Hooks = NO_HOOKS,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Iterator[str]:
     """`to_html` in pieces, each as soon as it is final."""
-    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks)
+    options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks, limits)
     return write_batches(batches(source, options.parser()), options)
 
 

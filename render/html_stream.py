@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from ..containers.events import Event
 from ..engine.dialects import DEFAULT_DIALECT
 from ..engine.events import Preview
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..engine.parser import Chunk
 from ..engine.sources import Source, batches
 from .hooks import NO_HOOKS, Hooks
@@ -49,8 +50,9 @@ class HtmlStream:
         policy: Policy = DEFAULT_POLICY,
         reasoning: bool = True,
         hooks: Hooks = NO_HOOKS,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks)
+        options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks, limits)
         self._parser = options.parser()
         self._previewer = self._parser.previewer
         self._builder = PatchBuilder(options)
@@ -121,7 +123,10 @@ def patches(
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
     hooks: Hooks = NO_HOOKS,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Iterator[Frame]:
     """The frames of a source. If it fails, the error comes after the frames of the text so far."""
-    stream = HtmlStream(dialect=dialect, unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks)
+    stream = HtmlStream(
+        dialect=dialect, unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks, limits=limits
+    )
     return chain.from_iterable(batches(source, stream))

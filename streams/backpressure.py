@@ -10,6 +10,7 @@ from typing import TypeVar
 from ..containers.events import Event
 from ..engine.dialects import DEFAULT_DIALECT
 from ..engine.events import Preview
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..engine.parser import Parser
 from ..engine.previewing_parser import PreviewingParser
 from ..engine.sources import Consumer
@@ -34,6 +35,7 @@ def aevents(
     reasoning: bool = True,
     preview: bool = False,
     batch: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
     max_items: int = MAX_ITEMS,
     max_size: int = MAX_SIZE,
 ) -> Relay[Event]:
@@ -43,7 +45,7 @@ def aevents(
     """
     take = take_events if batch else deque.popleft
     backlog = Backlog(max_items, max_size, event_size, take, lambda event: type(event) is Preview)
-    new_parser = partial(PreviewingParser if preview else Parser, dialect, reasoning=reasoning)
+    new_parser = partial(PreviewingParser if preview else Parser, dialect, reasoning=reasoning, limits=limits)
     chunks = AsyncSource(source)
     return _relay(chunks, backlog, new_parser, lambda reset: reset, chunks.closing_events)
 
@@ -56,13 +58,20 @@ def apatches(
     policy: Policy = DEFAULT_POLICY,
     reasoning: bool = True,
     hooks: Hooks = NO_HOOKS,
+    limits: Limits = DEFAULT_LIMITS,
     max_items: int = MAX_ITEMS,
     max_size: int = MAX_SIZE,
 ) -> Relay[Frame]:
     """`patches` for async code, with the bounds of `aevents`. Frames that wait come as one."""
     backlog = Backlog(max_items, max_size, frame_size, FrameMerger().take)
     new_stream = partial(
-        HtmlStream, dialect=dialect, unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks
+        HtmlStream,
+        dialect=dialect,
+        unsafe=unsafe,
+        policy=policy,
+        reasoning=reasoning,
+        hooks=hooks,
+        limits=limits,
     )
     return _relay(AsyncSource(source), backlog, new_stream, lambda reset: {"v": FORMAT_VERSION, "ops": []})
 

@@ -12,6 +12,7 @@ from ..edits.problems import Refusal
 from ..engine.decoding import Decoder
 from ..engine.dialects import DEFAULT_DIALECT, find_dialect
 from ..engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
+from ..engine.limits import DEFAULT_LIMITS, Limits
 from ..engine.parser import Chunk, Parser
 from ..engine.sources import batches
 from ..engine.targets import UNREADABLE_RANGE
@@ -51,7 +52,9 @@ Rule: TypeAlias = Callable[[Answer], Iterable[Diagnostic]]
 class Checker:
     """Fed like a parser. Its diagnostics all come at the end, in order of their lines."""
 
-    def __init__(self, dialect: str = DEFAULT_DIALECT, rules: Iterable[Rule] = ()) -> None:
+    def __init__(
+        self, dialect: str = DEFAULT_DIALECT, rules: Iterable[Rule] = (), limits: Limits = DEFAULT_LIMITS
+    ) -> None:
         self._dialect = dialect
         self._rules: tuple[Rule, ...] = (
             _unclosed_blocks,
@@ -60,7 +63,7 @@ class Checker:
             _invalid_targets,
             *rules,
         )
-        self._parser = Parser(dialect)
+        self._parser = Parser(dialect, limits=limits)
         self._decoder = Decoder()
         self._texts: list[str] = []
         self._events: list[Event] = []
@@ -73,6 +76,7 @@ class Checker:
 
     def finish(self) -> list[Diagnostic]:
         self._texts += self._decoder.decode(b"", final=True)
+        self._events += self._parser.finish()
         return self.abort()
 
     def abort(self) -> list[Diagnostic]:
@@ -83,12 +87,16 @@ class Checker:
 
 
 def check(
-    source: AnySource, *, dialect: str = DEFAULT_DIALECT, rules: Iterable[Rule] = ()
+    source: AnySource,
+    *,
+    dialect: str = DEFAULT_DIALECT,
+    rules: Iterable[Rule] = (),
+    limits: Limits = DEFAULT_LIMITS,
 ) -> list[Diagnostic]:
     """The problems of an answer, with those that the caller's `rules` find."""
     own_rules = tuple(rules)
     return last_result(
-        source, lambda text: list(chain.from_iterable(batches(text, Checker(dialect, own_rules))))
+        source, lambda text: list(chain.from_iterable(batches(text, Checker(dialect, own_rules, limits))))
     )
 
 

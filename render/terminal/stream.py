@@ -13,6 +13,7 @@ from ...engine.decoding import Decoder
 from ...engine.dialects import DEFAULT_DIALECT
 from ...engine.errors import InputError
 from ...engine.events import Preview
+from ...engine.limits import DEFAULT_LIMITS, Limits
 from ...engine.parser import Chunk, Parser
 from ...engine.reasoning import ReasoningText
 from ...engine.sources import Source, chunks_of
@@ -45,8 +46,9 @@ class TerminalStream:
         theme: Theme = DEFAULT_THEME,
         policy: Policy = DEFAULT_POLICY,
         console: Console | None = None,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        self._parser = Parser(dialect, reasoning=reasoning)
+        self._parser = Parser(dialect, reasoning=reasoning, limits=limits)
         self._decoder = Decoder()
         self._device = device = Device(file, console, width, color)
         self._screen = Screen(device)
@@ -87,6 +89,8 @@ class TerminalStream:
         try:
             if not self._ended:
                 self._read_bytes(b"", final=True)
+                self._follow_size()
+                self._layout.take(self._parser.finish())
         finally:
             self._end()
 
@@ -167,6 +171,7 @@ def show(
     theme: Theme = DEFAULT_THEME,
     policy: Policy = DEFAULT_POLICY,
     console: Console | None = None,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> None:
     """Show a text, or an iterable of chunks as they arrive. If the source fails, the text so far stays."""
     with TerminalStream(
@@ -178,6 +183,7 @@ def show(
         theme=theme,
         policy=policy,
         console=console,
+        limits=limits,
     ) as stream:
         for chunk in chunks_of(source):
             stream.feed(chunk)

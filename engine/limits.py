@@ -1,0 +1,47 @@
+"""How much one document may make the parser hold or produce."""
+
+from dataclasses import dataclass, fields
+
+from .errors import InputError
+
+#: Output that is never counted against `amplification`.
+FREE_OUTPUT = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Each is far above real use. Past one, the parser raises `LimitError`.
+
+    `depth`: open containers, where a list level is two. `block`: characters in one line, or in one open
+    paragraph or math block. `references`: characters kept for definitions and for the leaves that await
+    one. `amplification`: characters that references and padded cells may add for each one of input.
+    """
+
+    depth: int = 1000
+    block: int = 4_000_000
+    references: int = 32_000_000
+    amplification: int = 20
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if not isinstance(value, int) or value < 1:
+                raise ValueError(f"the limit {field.name!r} is a whole number above 0, not {value!r}")
+
+
+DEFAULT_LIMITS = Limits()
+_MEANINGS = {
+    "depth": "containers nest more than {:,} deep",
+    "block": "a line or block is longer than {:,} characters",
+    "references": "definitions, and text that awaits one, take more than {:,} characters",
+    "amplification": "references and padded table cells add more than {:,} times the input",
+}
+
+
+class LimitError(InputError):
+    """`limit` names the field of `Limits` that `line` went past."""
+
+    def __init__(self, limit: str, limits: Limits, line: int) -> None:
+        super().__init__(f"line {line}: {_MEANINGS[limit].format(getattr(limits, limit))} (limit {limit!r})")
+        self.limit = limit
+        self.line = line
