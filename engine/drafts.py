@@ -30,6 +30,11 @@ class Draft:
     def code_partial(self) -> str | None:
         return None
 
+    @property
+    def waits(self) -> bool:
+        """Whether the text added since the last `events` is too little to be worth showing yet."""
+        return False
+
     def extend(self, text: str) -> None:
         self.text += text
 
@@ -58,6 +63,10 @@ class HeadingDraft(Draft):
         self._cursor = cursor
         self._level = level
         self._text = text
+
+    @property
+    def waits(self) -> bool:
+        return self._text.waits
 
     def extend(self, text: str) -> None:
         self._text.extend(text)

@@ -23,6 +23,10 @@ class ParagraphDraft(Draft):
         self._empty = True
         self._read_of_line = 0
 
+    @property
+    def waits(self) -> bool:
+        return self._text.waits
+
     def hides(self, text: str) -> bool:
         return self._empty and text.startswith("[") and _DEFINITION.match(text) is not None
 

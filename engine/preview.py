@@ -80,6 +80,9 @@ class Previewer:
         draft = self._draft
         if draft is not None and draft.lasting and lines.offset == self._line_offset:
             draft.extend("".join(lines.pieces[self._pieces_read :]))
+            if draft.waits:
+                self._pieces_read = len(lines.pieces)
+                return self._last
             cost = 0
         else:
             draft = self._draft = self._classify()

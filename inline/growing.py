@@ -84,6 +84,15 @@ class GrowingText:
         if not self._costly:
             self._inlines = None
 
+    @property
+    def waits(self) -> bool:
+        """Whether `inlines()` would give the same as last time, because its tail is costly to parse."""
+        return self._costly and self._inlines is not None and len(self._pending) < self._step
+
+    @property
+    def _step(self) -> int:
+        return max(_STEP, len(self._tail) // 4) if self._costly else _STEP
+
     def inlines(self) -> GrowingInlines:
         if len(self._pending) >= _STEP:
             self._advance()
@@ -102,7 +111,7 @@ class GrowingText:
 
     def _advance(self) -> None:
         pending, position = self._pending, 0
-        while len(pending) - position >= (step := max(_STEP, len(self._tail) // 4 * self._costly)):
+        while len(pending) - position >= (step := self._step):
             self._tail += pending[position : position + step]
             position += step
             self._settle()

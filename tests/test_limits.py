@@ -1,0 +1,160 @@
+"""Past a limit there is a clear error after the text before it. Below the limits, work is linear."""
+
+import io
+import sys
+
+import pytest
+from commands import run
+from documents import ALL_DOCUMENTS, generated
+from hypothesis import given
+from pages import assert_safe_and_balanced
+from rich.console import Console
+from shapes import SHAPES
+from shared_data import cut
+
+import rillmark
+from rillmark import LimitError, Limits
+
+SMALL = Limits(depth=4, block=3000, references=6000, amplification=1)
+LONG_ADDRESS = "[r]: /" + "u" * 2000 + "\n\n"
+PAST = {
+    "quotes": ("depth", ">" * 5),
+    "lists": ("depth", "- - - a"),
+    "line": ("block", "a" * 3001),
+    "code line": ("block", "```\n" + "a" * 3001),
+    "paragraph": ("block", "a\n" * 2000),
+    "math": ("block", "$$\n" + "a\n" * 2000),
+    "blank lines in code": ("block", "    a" + "\n" * 4000),
+    "definitions": ("references", "".join(f"[l{n}]: /u\n\n" for n in range(20))),
+    "footnotes": ("references", "".join(f"[^{n}]: a\n" for n in range(20))),
+    "waiting leaves": ("references", "[a]\n\n" * 20),
+    "expansion": ("amplification", LONG_ADDRESS + "[r] " * 600),
+    "late expansion": ("amplification", "[r] " * 600 + "\n\n" + LONG_ADDRESS),
+    "padded cells": ("amplification", "|a" * 500 + "\n" + "|-" * 500 + "\n" + "|b\n" * 300),
+}
+
+
+def until_refused(items):
+    seen = []
+    with pytest.raises(LimitError) as caught:
+        seen.extend(items)
+    return seen, caught.value
+
+
+@pytest.mark.parametrize("ending", ["", "\n\nafter\n"])
+@pytest.mark.parametrize(("limit", "text"), PAST.values(), ids=PAST)
+def test_past_a_limit(limit, text, ending):
+    text = f"- before\n***\n{text}{ending}"
+    events, error = until_refused(rillmark.events(text, limits=SMALL))
+    assert error.limit == limit
+    assert f"limit {limit!r}" in str(error)
+    in_chunks, same_error = until_refused(rillmark.events(cut(text, 7), limits=SMALL))
+    assert (in_chunks, str(same_error)) == (events, str(error))
+
+    html = "".join(until_refused(rillmark.iter_html(text, limits=SMALL))[0])
+    assert html.startswith("<ul>\n<li>before</li>")
+    assert "after" not in html
+    assert_safe_and_balanced(html)
+    view = rillmark.HtmlView()
+    for frame in until_refused(rillmark.patches(cut(text, 50), limits=SMALL))[0]:
+        view.apply(frame)
+    assert view.html() == html
+
+    screen = io.StringIO()
+    with pytest.raises(LimitError):
+        rillmark.show(text, file=screen, limits=SMALL)
+    assert "before" in screen.getvalue()
+
+
+@given(generated(*ALL_DOCUMENTS))
+def test_any_refusal_leaves_a_whole_page(text):
+    pieces, view = [], rillmark.HtmlView()
+    limits = Limits(depth=2, block=25, references=900)
+    try:
+        pieces.extend(rillmark.iter_html(text, limits=limits))
+    except LimitError:
+        frames = until_refused(rillmark.patches(cut(text, 3), limits=limits))[0]
+    else:
+        frames = rillmark.patches(cut(text, 3), limits=limits)
+    for frame in frames:
+        view.apply(frame)
+    assert view.html() == "".join(pieces)
+
+
+def test_resolved_leaves_and_long_blocks_of_short_lines_are_not_counted():
+    text = "".join(f"[l{n}]\n\n[l{n}]: /u\n\n" for n in range(12))
+    assert rillmark.to_html(text + "[x]\n\n```\n" + "a\n" * 5000, limits=SMALL).count("href") == 12
+
+
+def test_an_endless_line_is_refused_while_it_arrives():
+    chunks = iter(["abcd"] * 2000)
+    until_refused(rillmark.events(chunks, limits=SMALL))
+    assert len(list(chunks)) > 1000
+
+
+def test_the_commands_name_the_option():
+    result = run("html", data=b"a\n\n" + b">" * 200_000)
+    assert (result.returncode, result.stdout) == (1, b"<p>a</p>\n")
+    assert b"--limits depth=N" in result.stderr
+    assert run("html", "--limits", "depth=2000", data=b">" * 1500).returncode == 0
+    assert b"with a name from depth" in run("html", "--limits", "deep=1").stderr
+
+
+def on_a_terminal(text):
+    console = Console(file=io.StringIO(), force_terminal=True, width=80, height=24)
+    rillmark.show(cut(text, 64), console=console)
+
+
+def as_patches(text):
+    view = rillmark.HtmlView()
+    for frame in rillmark.patches(cut(text, 64)):
+        view.apply(frame)
+    view.html()
+
+
+RENDERERS = [rillmark.to_html, as_patches, on_a_terminal]
+
+
+@pytest.mark.parametrize("render", RENDERERS)
+@pytest.mark.parametrize("text", [">" * 1000 + "a", "- " * 500 + "a", "*" * 6000 + "a" + "*" * 6000], ids=len)
+def test_deep_nesting_does_not_recurse(render, text):
+    deepest = depth = 0
+
+    def note(frame, event, argument):
+        nonlocal deepest, depth
+        depth += (event == "call") - (event == "return")
+        deepest = max(deepest, depth)
+
+    render("> warm *up*")
+    with_profiler(note, render, text)
+    assert 0 < deepest < 60
+
+
+def with_profiler(note, render, text):
+    sys.setprofile(note)
+    try:
+        render(text)
+    finally:
+        sys.setprofile(None)
+
+
+def work(render, text):
+    """Calls of Python and C functions. What one call does inside, as a regular expression's does, is
+    left to benchmarks/growth.py.
+    """
+    calls = 0
+
+    def note(frame, event, argument):
+        nonlocal calls
+        calls += 1
+
+    with_profiler(note, render, text)
+    return calls
+
+
+@pytest.mark.parametrize("render", RENDERERS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_work_is_linear(shape, render):
+    small, large = (work(render, SHAPES[shape](size)) for size in (2500, 10_000))
+    # Linear is 4 and quadratic is 16. A short text may cost next to nothing, on a fast path throughout.
+    assert large < 7 * max(small, 2 * 2500)
