@@ -4,7 +4,7 @@ import re
 
 from ..containers.cursor import CODE_INDENT, Cursor
 from ..containers.events import Event
-from ..inline.library import unescape
+from ..inline.escapes import unescape
 from .document import Document
 from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..inline.library import unescape
+from ..inline.escapes import unescape
 from .file_names import is_file_name, is_path, language_of, pattern
 from .targets import UNREADABLE_RANGE, Target
 

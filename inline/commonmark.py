@@ -1,10 +1,11 @@
-"""CommonMark's inline rules. All but links and line ends are markdown-it-py's."""
+"""CommonMark's inline rules. All but links, references and line ends are markdown-it-py's."""
 
 import re
 
 from markdown_it.common.html_re import HTML_OPEN_CLOSE_TAG_STR
-from markdown_it.rules_inline import autolink, backtick, emphasis, entity, escape, html_inline
+from markdown_it.rules_inline import autolink, backtick, emphasis, escape, html_inline
 
+from .escapes import REFERENCE, character
 from .links import LINKS
 from .nodes import LINE_BREAK, CodeSpan, Inline
 from .state import InlineState, Rule
@@ -39,6 +40,15 @@ def _unfinished_autolink(state: InlineState) -> bool:
     return _AUTOLINK_FRONT.fullmatch(state.src, state.pos) is not None and state.end_in()
 
 
+def _character_reference(state: InlineState, silent: bool) -> bool:
+    found = REFERENCE.match(state.src, state.pos)
+    if found is None:
+        return False
+    state.push_text(character(found))
+    state.pos = found.end()
+    return True
+
+
 def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
     state.pending = state.pending.rstrip(" \t")
     if not state.src.endswith("  ", 0, state.pos):
@@ -51,8 +61,8 @@ COMMONMARK = (
     Rule("*", emphasis.tokenize),
     Rule("_", emphasis.tokenize, when=UNDERSCORE_OUTSIDE_WORDS),
     Rule("`", backtick, _simple_code_span, unfinished=_unfinished_code_span),
-    Rule("\\", escape),
-    Rule("&", entity, when=r"(?=#?\w{1,32};)"),
+    Rule("\\", escape, when=r"(?!\t)"),  # the library would keep that tab at the end of a line
+    Rule("&", _character_reference, when=r"(?=#?\w{1,32};)"),
     Rule("<", autolink, when=r"(?![ \n])", unfinished=_unfinished_autolink),
     Rule("<", html_inline, when=r"(?![ \n])"),
     Rule("\n", _spaces_before_line_end, when=r"(?<=[ \t]\n)"),

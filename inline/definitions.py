@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from markdown_it.helpers import parseLinkTitle
-
-from .links import LABEL, MAX_LABEL, normalize_label, parse_url, skip_space
+from .links import LABEL, MAX_LABEL, normalize_label, parse_title, parse_url, skip_space
 from .state import Destination
 
 #: Unlike the `42` of `[Answer]: 42`.
@@ -35,9 +33,8 @@ def _definition(source: str, position: int) -> tuple[str, Destination, int] | No
         return None
     url, url_end = destination
     title_start = skip_space(source, url_end)
-    if title_start > url_end:
-        title = parseLinkTitle(source, title_start, len(source))
-        if title.ok and (end := _LINE_END.match(source, title.pos)):
-            return key, Destination(url, title.str), end.end()
+    title = parse_title(source, title_start) if title_start > url_end else None
+    if title and (end := _LINE_END.match(source, title[1])):
+        return key, Destination(url, title[0]), end.end()
     end = _LINE_END.match(source, url_end)
     return None if end is None else (key, Destination(url, ""), end.end())

@@ -1,13 +1,11 @@
 """markdown-it-py, set up to leave addresses alone: renderers encode them and judge their safety."""
 
-import re
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline.state_inline import StateInline
 
-_ENTITY = re.compile(r"&#?\w+;")
+from .escapes import REFERENCE, character
 
 
 class _VerbatimLinks(MarkdownIt):
@@ -15,7 +13,7 @@ class _VerbatimLinks(MarkdownIt):
         return True
 
     def normalizeLink(self, url: str) -> str:
-        return _ENTITY.sub(lambda entity: unescapeAll(entity[0]), url)
+        return REFERENCE.sub(character, url)
 
     def normalizeLinkText(self, link: str) -> str:
         return self.normalizeLink(link)
@@ -30,8 +28,3 @@ def spec_flanking(before: str, marker: str, after: str) -> tuple[bool, bool]:
     after = "." if after == marker else after  # any punctuation that does not lengthen the run
     scanned = StateInline(before + marker + after, LIBRARY, {}, []).scanDelims(1, marker != "_")
     return scanned.can_open, scanned.can_close
-
-
-def unescape(text: str) -> str:
-    """Resolve backslash escapes and entities."""
-    return unescapeAll(text)

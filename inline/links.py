@@ -6,15 +6,19 @@ recurse once for each nested bracket.
 
 import re
 
-from markdown_it.common.utils import normalizeReference
-from markdown_it.helpers import parseLinkDestination, parseLinkTitle
-
+from .escapes import unescape
 from .nodes import LINK_END, LinkStart
 from .state import Bracket, Destination, InlineState, Rule, set_node
 
 MAX_LABEL = 999
+#: The spec allows a limit. Without one, a run of `[a](` takes quadratic time.
+_MAX_PARENTHESES = 32
 LABEL = re.compile(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
 _SPACE = re.compile(r"[ \t]*\n?[ \t]*")
+_LABEL_SPACE = re.compile(r"[ \t\n]+")
+_POINTED_URL = re.compile(r"<((?:[^<>\\\n]|\\.)*+)>")
+_URL_PART = re.compile(r"(?:[^\x00-\x20\x7f()\\]+|\\[()\\]?)*+")
+_TITLE = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)""", re.DOTALL)
 _LINK_TEXT = re.compile(
     r"(?<![a-zA-Z0-9_)\]'])\[(?![a-zA-Z]\d?[,\[\]])(?:[^\W\d_]|[*`「『《【]|\d+[^\W\d]|\d+ [^\W\d])"
 )
@@ -27,7 +31,7 @@ SIMPLE_LINK = re.compile(r"(?<!!)\[([^\[\]\\`<$]*)\]" + _BARE_DESTINATION.patter
 
 
 def normalize_label(label: str) -> str:
-    return normalizeReference(label).casefold()
+    return _LABEL_SPACE.sub(" ", label).strip(" ").casefold()
 
 
 def skip_space(source: str, position: int) -> int:
@@ -39,11 +43,26 @@ def skip_space(source: str, position: int) -> int:
 
 def parse_url(source: str, position: int) -> tuple[str, int] | None:
     """A link destination and its end."""
-    found = parseLinkDestination(source, position, len(source))
-    # The library lets a backslash carry a destination over a line ending.
-    if found.ok and (line_end := source.find("\n", position, found.pos)) >= 0:
-        found = parseLinkDestination(source, position, line_end)
-    return (found.str, found.pos) if found.ok else None
+    if source.startswith("<", position):
+        pointed = _POINTED_URL.match(source, position)
+        return None if pointed is None else (unescape(pointed[1]), pointed.end())
+    end, depth = position, 0
+    while depth <= _MAX_PARENTHESES and (part := _URL_PART.match(source, end)):
+        end = part.end()
+        if source.startswith("(", end):
+            depth += 1
+        elif depth and source.startswith(")", end):
+            depth -= 1
+        else:
+            break
+        end += 1
+    return None if depth or end == position else (unescape(source[position:end]), end)
+
+
+def parse_title(source: str, position: int) -> tuple[str, int] | None:
+    """A link title and its end."""
+    title = _TITLE.match(source, position)
+    return None if title is None else (unescape(title[0][1:-1]), title.end())
 
 
 def _open_bracket(state: InlineState, silent: bool) -> bool:
@@ -94,9 +113,8 @@ def inline_destination(source: str, position: int) -> tuple[Destination, int] | 
     if destination := parse_url(source, position):
         url, url_end = destination
         position = skip_space(source, url_end)
-        if position > url_end and (titled := parseLinkTitle(source, position, len(source))).ok:
-            title = titled.str
-            position = skip_space(source, titled.pos)
+        if position > url_end and (titled := parse_title(source, position)):
+            title, position = titled[0], skip_space(source, titled[1])
     return (Destination(url, title), position + 1) if source.startswith(")", position) else None
 
 

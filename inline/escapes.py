@@ -1,0 +1,27 @@
+"""Backslash escapes and character references, read alike in text, addresses, titles and info strings.
+
+markdown-it-py replaces the references to control characters in text, and leaves them unread elsewhere.
+"""
+
+import re
+
+from markdown_it.common.entities import entities
+
+_REFERENCE = r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([a-zA-Z0-9]{2,32}));"
+REFERENCE = re.compile(_REFERENCE)
+_REFERENCE_OR_ESCAPE = re.compile(_REFERENCE + r"|\\[!-/:-@\[-`{-~]")
+
+
+def character(found: re.Match[str]) -> str:
+    """What a reference or an escape stands for. An unknown name stands for itself."""
+    decimal, hexadecimal, name = found.groups()
+    if name:
+        return entities.get(name, found[0])
+    if not (decimal or hexadecimal):
+        return found[0][1]
+    code = int(decimal) if decimal else int(hexadecimal, 16)
+    return chr(code) if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF else "\ufffd"
+
+
+def unescape(text: str) -> str:
+    return _REFERENCE_OR_ESCAPE.sub(character, text)
