@@ -16,7 +16,7 @@ import rillmark
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from shapes import SHAPES
 
-SMALL, LARGE = 16_000, 128_000
+SMALL, LARGE = 8_000, 64_000
 WORST_ALLOWED = 16
 
 

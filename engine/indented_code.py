@@ -8,6 +8,8 @@ from .drafts import CodeDraft, Draft
 from .events import CodeEnd, CodeLine, CodeStart
 from .leaf import Leaf, LinePlan
 
+_MOST_BLANKS_PREVIEWED = 20
+
 
 class IndentedCode(Leaf):
     """Blank lines wait in `blanks`: they are code only if more code follows."""
@@ -46,7 +48,7 @@ class IndentedCode(Leaf):
         return CodeEnd(self._line, self._start, self._end, closed=True)
 
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
-        if not cursor.char:
+        if not cursor.char or len(self.blanks) > _MOST_BLANKS_PREVIEWED:
             return None
         opening: list[Event] = [*self.blanks] if cursor.line > self._line else [self._start_event()]
         return CodeDraft(opening, cursor.rest(CODE_INDENT))

@@ -18,6 +18,8 @@ _WINDOW = 400
 #: A tail this long (one atom, which cannot be cut) or this dense waits until it has grown by a quarter.
 _COSTLY_LENGTH = 2048
 _COSTLY_TOKENS = 40
+#: Of a run of spaces, a preview keeps this many steps: more than any row can show.
+_BLANK_STEPS = 12
 
 
 class GrowingInlines(Sequence[Inline]):
@@ -154,6 +156,7 @@ class GrowingText:
             cut = len(words) - 1
         if not cut or not self._tail.endswith(text[cut - 1 :] + parsed.held):
             return False
-        self._settled += (*nodes[:index], text[:cut], *nodes[index + 1 :])
+        if nodes != [" " * _STEP] or self._settled[-_BLANK_STEPS:] != nodes * _BLANK_STEPS:
+            self._settled += (*nodes[:index], text[:cut], *nodes[index + 1 :])
         self._tail = parsed.markers + text[cut:] + parsed.held
         return True
