@@ -22,7 +22,7 @@ from load_measures import WrongResult
 PARTS = {"interleaved": load_interleaved, "long": load_long, "threads": load_threads, "sse": load_sse}
 SIZES = {
     "--streams": (10_000, "interleaved streams"),
-    "--megabytes": (100, "length of the first long stream; the others are a fifth or less"),
+    "--megabytes": (100, "length of the first long stream; the others are a tenth or less"),
     "--long-chunk": (32, "characters in a chunk of the long stream"),
     "--threads": (8, "threads"),
     "--clients": (200, "SSE clients, with the stalled one"),

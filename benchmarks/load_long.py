@@ -17,10 +17,10 @@ HEADER = ["Output", "Answers", "MB", *LATENCY_HEADER, "Start", "25%", "50%", "75
 #: Each case's output, whether undefined labels occur, and its share of --megabytes.
 _CASES = {
     "events, no undefined labels": ("events", False, 1.0),
-    "events": ("events", True, 0.2),
-    "patches, no undefined labels": ("patches", False, 0.1),
-    "patches": ("patches", True, 0.05),
-    "patches into one HtmlView": ("view", True, 0.05),
+    "events": ("events", True, 0.1),
+    "patches, no undefined labels": ("patches", False, 0.05),
+    "patches": ("patches", True, 0.03),
+    "patches into one HtmlView": ("view", True, 0.02),
 }
 CASES = list(_CASES)
 _RULE = "\n\n***\n\n"

@@ -15,7 +15,7 @@ from rich.console import Console
 import rillmark
 
 _SWITCH_SECONDS = 1e-4
-_TEXTS_PER_THREAD = 12
+_TEXTS_PER_THREAD = 8
 TITLE = f"Threads, switched every {_SWITCH_SECONDS * 1e6:.0f} µs. Times include the wait for the interpreter"
 HEADER = ["Stream", "Threads", "Streams", *LATENCY_HEADER, "Alone p50", "Alone p99"]
 CASES = ["Parser", "HtmlStream", "HtmlStream with hooks", "TerminalStream"]
