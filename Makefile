@@ -10,7 +10,7 @@ LIST_SOURCES = find $(PACKAGES) \( -name __pycache__ -o -name '.*' \) -prune -o 
 # Where the links are hard ones, a file that git replaced leaves its old self behind, with one name.
 LIST_STALE_LINKS = find $(LINKS) -name __pycache__ -prune -o -type f -links 1 -print
 
-.PHONY: demo test lint conformance bench bench-terminal clean FORCE
+.PHONY: demo test lint conformance fuzz compare-cmark bench bench-terminal clean FORCE
 .NOTPARALLEL:
 
 demo: install-runtime
@@ -29,6 +29,14 @@ conformance: install-test
 	"$(BIN)/rillmark" conformance .cache/spec/commonmark.json
 	"$(BIN)/rillmark" conformance --extensions-only .cache/spec/gfm.txt
 
+# FUZZ holds the arguments of fuzz/run.py, as in FUZZ="chat wire --seconds 60".
+fuzz: install-fuzz
+	PYTHONPATH=tests "$(BIN)/python" fuzz/run.py $(FUZZ)
+
+compare-cmark: install-test
+	PYTHONPATH=tests "$(BIN)/python" fuzz/compare.py commonmark 1000000
+	PYTHONPATH=tests "$(BIN)/python" fuzz/compare.py gfm 200000
+
 # CORPUS is a JSON Lines file with a `text` field, or a folder of .md files.
 bench: install-bench
 	"$(BIN)/python" benchmarks/compare.py $(if $(CORPUS),"$(CORPUS)")
@@ -39,7 +47,7 @@ bench-terminal: install-runtime
 clean:
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi
 	rm -rf build dist *.egg-info .cache .hypothesis .mypy_cache .pytest_cache .ruff_cache
-	find $(PACKAGES) benchmarks examples tests -name __pycache__ -prune -exec rm -rf {} +
+	find $(PACKAGES) benchmarks examples fuzz tests -name __pycache__ -prune -exec rm -rf {} +
 
 # install-EXTRA installs the project with that extra of pyproject.toml; install-runtime, with none.
 # The state is noted twice because several environments may share the one tree of links.

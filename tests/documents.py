@@ -174,6 +174,88 @@ CHAT_PIECES = [
     "<i>",
     "</i>",
 ]
+#: Rarer syntax, so that it does not thin out the lists above.
+RARE_LINES = [
+    *[
+        "####### h",
+        "#\th\t#",
+        "# h \\#",
+        "= =",
+        "--",
+        "**",
+        "* * *\t",
+        "0.",
+        "1234567890. a",
+        "007) a",
+        "a\\",
+    ],
+    *["``` a\\*&amp; b", "~~~~ ", "`` `", "<?p", "?>", "<!D", ">", "<![CDATA[", "]]>", "<!-->", "<script>"],
+    *["</script> a", "<textarea", "<DIV/>", "<p", "</x >", "<x y='z'> ", "<x y=", "<search>", "\ta", "a\t"],
+    *[
+        "[R]: <a b>",
+        "[r]: <>",
+        '[r]: /u "t" x',
+        "[r]: /u (t)",
+        '"t"',
+        "t'",
+        "[r",
+        "s]: /w",
+        "[]: /u",
+        "[r][]",
+    ],
+    *["[ẞ]: /u", "[ss]", "[r]:/u\\", "[a\\]]: (u)", "[a\\]]"],
+]
+RARE_PIECES = [
+    *[
+        "\t",
+        "\xa0",
+        "\u3000",
+        "£",
+        "“",
+        "😀",
+        "\u0301",
+        "1",
+        "'",
+        "-",
+        "=",
+        ":",
+        "/",
+        "%",
+        "%2f",
+        "#",
+        "___",
+        "```",
+    ],
+    *[
+        "&#0;",
+        "&#x110000;",
+        "&#xD800;",
+        "&#10;",
+        "&#12345678;",
+        "&nbsp;",
+        "&ouml;",
+        "&amp",
+        "\\\\",
+        "\\[",
+        "\\]",
+    ],
+    *[
+        "\\`",
+        "\\<",
+        "\\)",
+        "](<",
+        ">)",
+        "](<u v>)",
+        "]()",
+        " 't')",
+        " (t))",
+        "[R]",
+        "[ r ]",
+        "<a@b.c>",
+        "<http://",
+    ],
+    *["<!--", "-->", "<?", "?>", "<!A", "<![CDATA[", "]]>", "<a b='", '<a b="', "<a b=", "/>", "</a"],
+]
 
 
 def block_document(random, prefixes=PREFIXES, lines=BLOCK_LINES):
@@ -185,6 +267,20 @@ def block_document(random, prefixes=PREFIXES, lines=BLOCK_LINES):
 
 def inline_document(random, pieces=INLINE_PIECES):
     return "x " + "".join(random.choices(pieces, k=random.randint(1, 14))) + "\n\n[r]: /r\n"
+
+
+def rare_block_document(random):
+    return block_document(random, PREFIXES, BLOCK_LINES + RARE_LINES)
+
+
+def rare_inline_document(random):
+    return inline_document(random, INLINE_PIECES + RARE_PIECES)
+
+
+def mixed_document(random):
+    """Inline markup that runs over the lines of containers, perhaps with no final line ending."""
+    lines = ["".join(random.choices(INLINE_PIECES, k=random.randint(1, 4))) for _ in range(20)]
+    return block_document(random, PREFIXES, BLOCK_LINES + lines).removesuffix(random.choice(["", "\n"]))
 
 
 def gfm_block_document(random):
@@ -207,14 +303,15 @@ def chat_inline_document(random):
     return inline_document(random, CHAT_PIECES)
 
 
-ALL_DOCUMENTS = (
+COMMONMARK_DOCUMENTS = (
     block_document,
     inline_document,
-    gfm_block_document,
-    gfm_inline_document,
-    chat_block_document,
-    chat_inline_document,
+    rare_block_document,
+    rare_inline_document,
+    mixed_document,
 )
+GFM_DOCUMENTS = (gfm_block_document, gfm_inline_document)
+ALL_DOCUMENTS = (*COMMONMARK_DOCUMENTS, *GFM_DOCUMENTS, chat_block_document, chat_inline_document)
 
 
 def generated(*builders):

@@ -1,46 +1,56 @@
 """cmark as an oracle, and the inputs on which we have decided to differ from it."""
 
 import re
+from functools import partial
 
 import multimark
 import paka.cmark
 
-_PREFIX = r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*"
-#: Each pattern is wider than the fault that it names. docs/conformance.md explains them.
+import rillmark
+
+_MARKER = r"(?:[-+*]|\d[.)])"
+_CONTAINER = rf"(?:>|{_MARKER}\s|\[\^[^\]]+\]:)"
+_BLANK_LINE = r"\n[ \t>]*\n"
+_DELIMITER_ROW = r"\n[ \t>]*(?!-\s)(?=[ \t|:]*-)[|:-][ \t]*[|:-][ \t|:-]*(?![^\n])"
+#: Each pattern ends at a character that the difference needs. docs/conformance.md explains them.
 DECIDED_DIFFERENCES = {
-    "space-only line after an empty item": r"(?:[-+*]|\d[.)])[ \t]*\n(?:[ \t>]*\n)*[ \t>]*[ \t]\n",
-    "tab-indented fence": r"\t *(?:```|~~~)",
+    "space-only line after an empty item": rf"{_MARKER}[ \t]*\n[ \t>]*[ \t](?=\n)",
+    "tab-indented fence": r"(?s)\t(?= *(?:```|~~~).*\n[ \t>]*[ \t])",
     "indent of a lazy line": (
-        rf"(?m)^[ \t]*[-+*>\d].*(?:\n.+)*?(?:[`<].*(?:\n.+)*?\n[ \t>]*[ \t](?:.+\n)*?.*[`>]|\\\n[ \t])"
-        rf"|^{_PREFIX}\[\w\]:.*(?:\n.+)*?\n[ \t>]*[ \t][^ \t\n]"
+        rf"(?s){_CONTAINER}.*(?:\\\n|\]:\s*\S[^\n]*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\][(:].*\n(?=.*[)'\"]))"
+        r"[ \t>]*[ \t](?=\S)"
     ),
-    "item that opens with only definitions": r"[-+*.)]\s[\s>]*\[\w\]:.*(?:\n.+)*?\n[ \t>]*\n",
-    "code span after an unmatched backtick run": r"(?s)(?<!`)(`+)(?!`)(?!.*(?<!`)\1(?!`)).*`.*`.*`.*`",
-    "blank label after a reference": r"\]\[\s+\]",
-    "link around a link and brackets": r"(?s)\[.*\[.*\].*\[.*\].*\][(\[]",
+    "item that opens with only definitions": rf"(?s){_MARKER}\s+\[.+\]:.+{_BLANK_LINE}",
+    "code span after an unmatched backtick run": r"(?s)(?<!`)(`+)(?!`)(?=(?:.*?[^`]`){4})",
+    "blank label after a reference": r"\]\[\s+(?=\])",
+    "link around a link and brackets": r"(?s)\[(?=.*\[.*\].*\[.*\].*\][(\[])",
+    "raw HTML that cmark's scanner misses": (
+        r"(?s)<!--(?=.*<!)|<!--.*-(?=-->)|<!\[CDATA\[.*\](?=\]\]>)|<\?.*\?(?=\?>)"
+    ),
+    "escaped reference outside text": r"(?s)(?:\][(:]|```|~~~).*\\&(?=#?\w+;)",
+    "line feed reference in an image's description": r"(?s)!\[.*&#10;",
 }
 #: The same for cmark-gfm, which is built on CommonMark 0.29.
 DECIDED_GFM_DIFFERENCES = {
-    "task after another marker on its line": r"(?:>|[-+*.)][ \t]|\]:).*[-+*.)][ \t]+\[[ x]\]",
-    "lone tag on a lazy line": r"(?s)[-+*>.:)].*\S[ \t]*\n[ \t>]*<xmp>",
-    "escaped pipe above a table's header": r"\\\|.*\n.+\n(?:.+\n)*?.*(?:-\||:-)",
-    "footnote defined inside its namesake": r"(?is)(\[\^\w\]:)(?:.*\n[ \t>]*\s)?[^\n]*\1",
-    "empty footnote in a list item": r"[-+*.)]\s[\s\S]*\[\^\w\]:[ \t]*\n",
-    "lazy header row": r"\n[ \t>]*[ \t]\|.*\n[ \t>]*[ \t][|:-]{2}",
-    "malformed e-mail address": r"@\.|@\S*@|:@",
-    "www. without a domain": r"www\.(?![a-z])",
+    "task with another marker on its line": (
+        rf"{_CONTAINER}[ \t]*{_MARKER}[ \t]+\[(?=[ xX]\][ \t])|{_MARKER}[ \t]+\[ \].*\[[xX]\]"
+    ),
+    "lone tag on a lazy line": rf"(?s){_CONTAINER}.*\S[ \t]*\n[ \t>]*<(?=/?\w+>(?![^\n]))",
+    "definition or escaped pipe above a header": rf"(?:\\\||\]:)(?=.*(?:\n.+)+{_DELIMITER_ROW})",
+    "table after a delimiter row that did not fit": rf"{_DELIMITER_ROW}(?=(?:\n.+)*{_DELIMITER_ROW})",
+    "lazy header row": rf"(?s){_CONTAINER}.*\n[ \t>]*[ \t](?=\|[^\n]*{_DELIMITER_ROW})",
+    "malformed address": r"www\.(?![a-zA-Z0-9])|@(?=\.|\S*@)|(?:mailto|xmpp):@|[.+_:-](?=mailto:|xmpp:)",
+    "tightness after an empty footnote, a table without rows or a rule": (
+        rf"(?s){_MARKER}\s.*(?:\[\^\w+\]:(?=[ \t]*\n)|{_DELIMITER_ROW}(?=\n)|---(?={_BLANK_LINE}))"
+    ),
+    "space-only line in a footnote": r"(?s)\[\^\w+\]:.*\n[ \t>]*[ >](?=\n)",
+    "footnote defined inside its namesake": r"(?is)(\[\^\w+\]:).*\1",
+    "bracket or whitespace in a footnote's label": r"\[\^(?=[^\]]*[\[\s])",
 }
-_DECIDED_GFM = [re.compile(pattern) for pattern in DECIDED_GFM_DIFFERENCES.values()]
-_STRAY_DELIMITER_ROW = re.compile(r"(?s)\n[|:-]{2}.*\n[|:-]{2}")
-_DECIDED = [re.compile(pattern) for pattern in DECIDED_DIFFERENCES.values()]
 
 
 def cmark(text):
     return paka.cmark.to_html(text, breaks=True, safe=False)
-
-
-def decided_to_differ(text):
-    return any(pattern.search(text) for pattern in _DECIDED)
 
 
 def cmark_gfm(text):
@@ -52,10 +62,55 @@ def cmark_gfm(text):
     )
 
 
-def agrees_with_cmark_gfm(text, html):
-    expected = cmark_gfm(text)
-    # After one delimiter row that does not fit, cmark-gfm finds no table in the rest of the paragraph.
-    missed_table = html.count("<table>") > expected.count("<table>") and _STRAY_DELIMITER_ROW.search(expected)
-    return bool(
-        html == expected or missed_table or any(pattern.search(text) for pattern in _DECIDED + _DECIDED_GFM)
-    )
+ORACLES = {
+    "commonmark": (cmark, DECIDED_DIFFERENCES),
+    "gfm": (cmark_gfm, DECIDED_GFM_DIFFERENCES | DECIDED_DIFFERENCES),
+}
+
+
+def differences(text, dialect):
+    """Each difference from the oracle: its name, or None if it is not a decided one, and a small example.
+
+    A decided difference must not hide another. So shrinking may not bring in a pattern that the text
+    lacks, and once a cause is known, it is taken out and the rest compared again.
+    """
+    oracle, decided = ORACLES[dialect]
+
+    def differs(candidate):
+        return rillmark.to_html(candidate, dialect=dialect, unsafe=True) != oracle(candidate)
+
+    def differs_without(patterns, candidate):
+        return differs(candidate) and not any(re.search(pattern, candidate) for pattern in patterns)
+
+    while differs(text):
+        lacking = [pattern for pattern in decided.values() if not re.search(pattern, text)]
+        small, places = shrink(text, partial(differs_without, lacking))
+        for name, pattern in decided.items():
+            if found := re.search(pattern, small):
+                yield name, small
+                cause = places[found.end() - 1]
+                text = text[:cause] + text[cause + 1 :]
+                break
+        else:
+            yield None, small
+            return
+
+
+def undecided_differences(text, dialect):
+    return [small for name, small in differences(text, dialect) if name is None]
+
+
+def shrink(text, holds):
+    """A part of `text` that `holds` and needs all its characters, and their places in `text`."""
+    places, length = list(range(len(text))), None
+    while length != len(text):
+        length = len(text)
+        for size in (16, 8, 4, 3, 2, 1):
+            start = 0
+            while start + size <= len(text):
+                if holds(shorter := text[:start] + text[start + size :]):
+                    text = shorter
+                    del places[start : start + size]
+                else:
+                    start += size if size > 4 else 1
+    return text, places

@@ -3,7 +3,7 @@
 import pytest
 from documents import block_document, generated, inline_document
 from hypothesis import given
-from oracles import cmark, decided_to_differ
+from oracles import cmark, undecided_differences
 from shared_data import corpus, cut, read_rows, shared_path
 
 import rillmark
@@ -61,9 +61,9 @@ def test_real_answers_agree_with_cmark():
 
 @given(generated(block_document))
 def test_block_structure_agrees_with_cmark(text):
-    assert spec_html(text) == cmark(text) or decided_to_differ(text)
+    assert undecided_differences(text, "commonmark") == []
 
 
 @given(generated(inline_document))
 def test_inlines_agree_with_cmark(text):
-    assert spec_html(text) == cmark(text) or decided_to_differ(text)
+    assert undecided_differences(text, "commonmark") == []

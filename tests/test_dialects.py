@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from documents import generated, gfm_block_document, gfm_inline_document
 from hypothesis import given
-from oracles import agrees_with_cmark_gfm
+from oracles import undecided_differences
 from pages import visible
 from shared_data import read_rows, shared_path
 
@@ -30,7 +30,7 @@ def test_the_manual_has_examples():
 
 @given(generated(gfm_block_document, gfm_inline_document))
 def test_gfm_agrees_with_cmark_gfm(text):
-    assert agrees_with_cmark_gfm(text, rillmark.to_html(text, dialect="gfm", unsafe=True))
+    assert undecided_differences(text, "gfm") == []
 
 
 def test_shared_chat_cases():

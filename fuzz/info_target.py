@@ -1,0 +1,105 @@
+"""Three lines as the line before a fence, its info string and its first line of code."""
+
+from documents import random_cuts
+from pages import assert_safe_and_balanced
+from target import Target, random_for
+
+import rillmark
+from rillmark.engine.info_string import parse_info
+from rillmark.engine.targets import UNREADABLE_RANGE
+
+
+def check(data):
+    rng = random_for(data)
+    lead_in, info, code = [*data.decode(errors="ignore").split("\n", 2), "", ""][:3]
+    _check_target(parse_info(info)[2])
+    fence = "~~~" if "`" in info else "```"
+    text = f"{lead_in}\n{fence}{info}\n{code}\n{fence}\n"
+    dialect = rng.choice(["chat", "chat", "commonmark"])
+    blocks = list(rillmark.code_blocks(text, dialect=dialect))
+    assert list(rillmark.code_blocks(random_cuts(text.encode(), rng), dialect=dialect)) == blocks, "cut bytes"
+    for block in blocks:
+        _check_target(block.target)
+        assert block.lang == "".join(block.lang.split()), "whitespace in a language"
+        if block.target and not set(text) & set("\\&\0\"'{},"):  # which are unescaped or dropped
+            assert block.target.path in text, "a path that the text does not hold"
+    if rng.random() < 0.2:
+        assert_safe_and_balanced(rillmark.to_html(text, dialect=dialect))
+        events = list(rillmark.events(text, dialect=dialect))
+        assert list(rillmark.read_events("".join(rillmark.encode(events)))) == events, "event log"
+
+
+def _check_target(target):
+    if target:
+        assert target.path, "an empty path"
+        assert target.lines in (None, UNREADABLE_RANGE) or 1 <= target.lines[0] <= target.lines[1]
+
+
+_LEAD_INS = [
+    *["", "**src/app.py**", "### 2. `app.py` (lines 3 to 5)", "Create a file called `a/b.js`:", "Dockerfile"],
+    *["In app.py, add this. Then run it:", "Server (main.go)", "ファイル名：`a.py` を作成", "__a\\_b.py__:"],
+]
+_INFOS = [
+    *[
+        "",
+        "python",
+        "python file=app.py",
+        "py:app.py:10-20",
+        "12:20:src/a.ts",
+        "js a.js#L1-L2",
+        "a.py (lines 3-5)",
+    ],
+    *[
+        '{.python title="a b/c.py" hl="1"}',
+        "js {1,3} start=3 end=5",
+        "c path: C:\\a\\b.c",
+        "rust,ignore",
+        "diff",
+    ],
+]
+_CODE = [
+    "x",
+    "# app.py",
+    "/* file: a.css */",
+    "#!/bin/sh\n# run.sh",
+    "a.py\n<<<<<<< SEARCH",
+    "$ ls",
+    "<!-- a.html -->",
+]
+_SEEDS = [
+    *(f"{lead_in}\n{info}\nx" for lead_in in _LEAD_INS for info in _INFOS[:3]),
+    *(f"\n{info}\n{code}" for info in _INFOS for code in _CODE),
+]
+_WORDS = [
+    *" ".join([*_LEAD_INS, *_INFOS, *_CODE]).split(),
+    *[
+        "filename=",
+        "lines=",
+        "start_line=",
+        "endline=",
+        "title=",
+        "://",
+        "#L",
+        "–",
+        "²",
+        "٣",
+        "İ",
+        "§",
+        "&#10;",
+    ],
+    *[
+        "&quot;",
+        "&nbsp;",
+        "\u2028",
+        "\x1c",
+        "../",
+        "Makefile",
+        ".env",
+        "<source>",
+        "lines ",
+        "9" * 12,
+        "\\_",
+        "（",
+    ],
+]
+INFO = Target(check, _SEEDS, _WORDS, 200)

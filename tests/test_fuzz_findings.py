@@ -1,0 +1,103 @@
+"""What fuzzing and the comparison with cmark have found, and the harnesses' own checks."""
+
+import pytest
+from all_targets import TARGETS
+from oracles import DECIDED_DIFFERENCES, DECIDED_GFM_DIFFERENCES, ORACLES, differences, undecided_differences
+
+import rillmark
+
+
+def spec_html(text, dialect="commonmark"):
+    return rillmark.to_html(text, dialect=dialect, unsafe=True)
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_seeds_pass_their_checks(name):
+    seeds = TARGETS[name].seed_bytes()
+    assert seeds
+    for seed in seeds:
+        TARGETS[name].check(seed)
+
+
+@pytest.mark.parametrize(
+    ("reference", "character", "encoded"),
+    [
+        ("&#1;", "\x01", "%01"),
+        ("&#x9f;", "\x9f", "%C2%9F"),
+        ("&#0;", "\ufffd", "%EF%BF%BD"),
+        ("&#xD800;", "\ufffd", "%EF%BF%BD"),
+        ("&#x110000;", "\ufffd", "%EF%BF%BD"),
+        ("&#00000065;", "&amp;#00000065;", "&amp;#00000065;"),
+    ],
+)
+def test_a_reference_reads_alike_everywhere(reference, character, encoded):
+    assert spec_html(reference) == f"<p>{character}</p>\n"
+    assert spec_html(f"```{reference}") == f'<pre><code class="language-{character}"></code></pre>\n'
+    assert spec_html(f"<ab:{reference}>") == f'<p><a href="ab:{encoded}">ab:{character}</a></p>\n'
+    for link in ("[a](@ '@')", "[a]\n\n[a]: <@> '@'"):
+        assert spec_html(link.replace("@", reference)) == (
+            f'<p><a href="{encoded}" title="{character}">a</a></p>\n'
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("[a](b\\ )", '<a href="b%5C">a</a>'),
+        ("[a]\n\n[a]: b\\ 't'", '<a href="b%5C" title="t">a</a>'),
+        ("[a](b\\\tc)", "[a](b\\\tc)"),
+        ("a\\\t\nb", "a\\\nb"),
+        ("[a\xa0b]\n\n[a b]: c", "[a\xa0b]"),
+        ("[\u3000]\n\n[\u3000]: c", '<a href="c">\u3000</a>'),
+        ("[ı]\n\n[i]: c", "[ı]"),
+    ],
+)
+def test_inline_findings(text, html):
+    assert spec_html(text) == f"<p>{html}</p>\n"
+
+
+#: One text for each decided difference, in the order of the lists, and a part of our HTML for it.
+DECIDED = [
+    ("-\n  \n  a", "</ul>\n<p>a</p>"),
+    ("-\n\t```\n\ta", "<code>a\n"),
+    (">`a\n b`", "<code>a b</code>"),
+    ("- [r]: u\n\n\n  a", "<li>\n<p>a</p>"),
+    ("a ``` `b` `c`", "<code>c</code>"),
+    ("[r][ ]\n\n[r]: u", "</a>[ ]"),
+    ("[[r] []](u)\n\n[r]: u", "</a> []](u)"),
+    ("a <![CDATA[]]]>", "<![CDATA[]]]>"),
+    ("[a](\\&amp;)", 'href="&amp;amp;"'),
+    ("![&#10;](u)", 'alt=" "'),
+]
+DECIDED_GFM = [
+    ("> - [ ] a", "<input"),
+    ("> a\n<x>", "<p>a\n<x></p>"),
+    ("`\\|`\na|b\n-|-", "<code>\\|</code>"),
+    ("a\n-|-\n-|-", "<table>"),
+    ("- a\n |b|\n  |-|", "<th>b</th>"),
+    ("www.;", "<p>www.;</p>"),
+    ("- a\n  -|\n- b", "<li>b</li>"),
+    ("[^n]\n\n[^n]:\n \n    a", "<p>a <a"),
+    ("[^n]\n\n[^n]: a\n\n    [^n]: b", "<p>a <a"),
+    ("[^\n]", "[^\n]"),
+]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "name", "example"),
+    [
+        *(("commonmark", *pair) for pair in zip(DECIDED_DIFFERENCES, DECIDED, strict=True)),
+        *(("gfm", *pair) for pair in zip(DECIDED_GFM_DIFFERENCES, DECIDED_GFM, strict=True)),
+    ],
+)
+def test_each_decided_difference_is_real(dialect, name, example):
+    text, ours = example
+    assert ours in spec_html(text, dialect)
+    assert {found for found, _ in differences(text, dialect)} == {name}
+
+
+@pytest.mark.parametrize("text", ["> \\\n a\n\n***", "***\n\n> \\\n a"])
+def test_a_decided_difference_hides_no_other(text, monkeypatch):
+    cmark, decided = ORACLES["commonmark"]
+    monkeypatch.setitem(ORACLES, "commonmark", (lambda text: cmark(text).replace("<hr />", "<hr>"), decided))
+    assert undecided_differences(text, "commonmark") == ["***"]
