@@ -1,14 +1,13 @@
 """ATX headings (spec 4.2)."""
 
-import re
-
 from ..containers.cursor import Cursor
+from ..inline.patterns import pattern
 from .document import Document
 from .drafts import Draft, HeadingDraft
 from .events import Heading, TextEvent
 from .leaf import BlockKind, Leaf, LinePlan
 
-_OPENER = re.compile(r"(#{1,6})(?:[ \t]+|\Z)")
+_OPENER = pattern(r"(#{1,6})(?:[ \t]+|\Z)")
 
 
 class AtxHeading(Leaf):

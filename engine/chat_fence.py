@@ -12,6 +12,7 @@ from ..containers.cursor import CODE_INDENT, Cursor
 from ..containers.events import Event
 from ..containers.lists import Item
 from ..containers.plan import Plan
+from ..inline.patterns import pattern
 from .document import Document
 from .drafts import Draft
 from .events import CodeEnd, CodeLine
@@ -25,8 +26,8 @@ MAX_HELD = 80
 _MARKDOWN = frozenset({"markdown", "md", "mdx", "gfm"})
 _PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext", "plain"})
 _DIFFS = frozenset({"diff", "patch", "udiff"})
-_LABEL = re.compile(r"[ \t]?[a-zA-Z{][^`]*\Z")
-_SENTENCE = re.compile(
+_LABEL = pattern(r"[ \t]?[a-zA-Z{][^`]*\Z")
+_SENTENCE = pattern(
     r"[ \t]*([A-Z][a-z']*(?:,? [^`=]*[a-z])?[.!?:]|[A-Z][a-z']*,?(?: [a-z']+){2}[^`=]*)[ \t]*\Z"
 )
 

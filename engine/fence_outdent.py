@@ -1,13 +1,12 @@
 """Code in a list item that is not indented under the item."""
 
-import re
-
 from ..containers.cursor import Cursor
 from ..containers.lists import Item, List
 from ..containers.plan import Plan
+from ..inline.patterns import pattern
 
-ITEM_FRONT = re.compile(r"[0-9]{1,9}[.)]?|[-*+•]")
-_ITEM_OR_HEADING = re.compile(r"([0-9]{1,9})[.)] |([-*+•]) |#{2,6} |\*\*\w")
+ITEM_FRONT = pattern(r"[0-9]{1,9}[.)]?|[-*+•]")
+_ITEM_OR_HEADING = pattern(r"([0-9]{1,9})[.)] |([-*+•]) |#{2,6} |\*\*\w")
 _LINES_LOOK_LIKE_ITEMS = frozenset({"yaml", "yml", "diff", "patch"})
 
 

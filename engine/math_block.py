@@ -3,11 +3,10 @@ r"""Display math: `$$`, `\[` or an environment such as `\begin{align}` at the st
 Models forget the closer, so the block also ends at the first line that reads as Markdown.
 """
 
-import re
-
 from ..containers.cursor import Cursor
 from ..containers.events import Event
 from ..containers.plan import Plan
+from ..inline.patterns import pattern
 from ..inline.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
 from .document import Document
 from .drafts import Draft
@@ -15,10 +14,10 @@ from .events import MathBlock
 from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 
-_OPENER = re.compile(r"\$\$|\\\[|(?=\\begin(\{(?:align|equation|gather|multline)\*?\}))")
+_OPENER = pattern(r"\$\$|\\\[|(?=\\begin(\{(?:align|equation|gather|multline)\*?\}))")
 _CLOSERS = {"$$": "$$", "\\[": "\\]"}
-_MARKDOWN_LINE = re.compile(r"#{1,6} |```|~~~|---+\s*\Z|\\\[|\d+\. +[^\W\d]{3}")
-_ITEM_OR_ROW = re.compile(r"(?:[-*+>|]|\d+[.)]) ")
+_MARKDOWN_LINE = pattern(r"#{1,6} |```|~~~|---+\s*\Z|\\\[|\d+\. +[^\W\d]{3}")
+_ITEM_OR_ROW = pattern(r"(?:[-*+>|]|\d+[.)]) ")
 #: How far back a paragraph is searched for an opener that stood in the middle of a line.
 _LOOK_BACK = 20
 

@@ -1,16 +1,16 @@
 """The open paragraph in a preview. It follows the paragraph over its lines, reading each character once."""
 
-import re
 from collections.abc import Sequence
 
 from ..containers.events import Event
+from ..inline.patterns import pattern
 from .document import Document
 from .drafts import Draft
 from .events import Paragraph
 
 #: A line that is, or may become, a link reference definition.
-_DEFINITION = re.compile(r"\[[^\[\]]{1,200}\]:[ \t]*(?:\S+[ \t]*(?:[ \t][\"'(].*)?)?\Z")
-_LABEL = re.compile(r"\[[^\[\]]{0,200}\]?\Z")
+_DEFINITION = pattern(r"\[[^\[\]]{1,200}\]:[ \t]*(?:\S+[ \t]*(?:[ \t][\"'(].*)?)?\Z")
+_LABEL = pattern(r"\[[^\[\]]{0,200}\]?\Z")
 
 
 class ParagraphDraft(Draft):

@@ -17,7 +17,7 @@ from .math_block import MathLeaf
 from .paragraph import ParagraphLeaf
 from .paragraph_draft import ParagraphDraft
 
-_NOT_PLAIN = frozenset("*_`\\&<[]()~$!|@/\n")
+_NOT_PLAIN = frozenset("*_`\\&<[]~$!|@/\n")
 #: A preview that reads more than this is made again only when the text has grown by an eighth of it.
 _CHEAP = 1024
 

@@ -5,15 +5,14 @@ section's edge ends the line that it stands in, so the machine and the preview n
 half of one.
 """
 
-import re
-
 from ..containers.reasoning import Reasoning
+from ..inline.patterns import pattern
 from .lines import Lines
 from .machine import Machine
 
 _OPENERS = ("<think>", "<thinking>")
 _CLOSERS = ("</think>", "</thinking>")
-_CLOSER = re.compile("|".join(_CLOSERS))
+_CLOSER = pattern("|".join(_CLOSERS))
 
 
 class ReasoningText(str):

@@ -1,11 +1,11 @@
 """GFM tables. The last line of the open paragraph becomes the header, and each row leaves as it ends."""
 
-import re
 from typing import NamedTuple
 
 from ..containers.cursor import Cursor
 from ..containers.events import Event
 from ..containers.plan import Plan
+from ..inline.patterns import pattern
 from .document import Document
 from .drafts import Draft, RowDraft
 from .events import Alignment, TableEnd, TableRow, TableStart, TextEvent
@@ -13,7 +13,7 @@ from .leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 from .table_cells import split_row
 
-_DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
+_DELIMITER_CELL = pattern(r"(:?)-+(:?)")
 _ALIGNMENTS: dict[tuple[str, ...], Alignment] = {
     ("", ""): None,
     (":", ""): "left",

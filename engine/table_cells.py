@@ -1,13 +1,12 @@
 """Splits a table row into the sources of its cells."""
 
-import re
-
 from ..inline.math import math_at
+from ..inline.patterns import pattern
 
-_PIPE = re.compile(r"(?<!\\)\|")
-_PIPE_OR_SPAN = re.compile(r"\\[^(\[]|`+|[\\$|]")
-_SEPARATOR = re.compile(r" \||\| |`\|`")
-_BACKTICKS = re.compile(r"`+")
+_PIPE = pattern(r"(?<!\\)\|")
+_PIPE_OR_SPAN = pattern(r"\\[^(\[]|`+|[\\$|]")
+_SEPARATOR = pattern(r" \||\| |`\|`")
+_BACKTICKS = pattern(r"`+")
 
 
 def split_row(row: str) -> list[str]:

@@ -6,15 +6,16 @@ from functools import partial
 
 from .cjk import CJK_LETTERS, CJK_PUNCTUATION
 from .nodes import LINK_END, Inline, LinkEnd, LinkStart
+from .patterns import pattern
 from .state import InlineState, Rule
 
-_SCHEME = re.compile(r"(?<![a-z])(?:https?|ftp)\Z", re.IGNORECASE | re.ASCII)
-_DOMAIN = re.compile(r"[\w.-]{0,255}", re.ASCII)
-_TRAILING_ENTITY = re.compile(r"&[a-zA-Z]+;\Z")
-_GFM_END = re.compile(r"[ \t\n\v\f<]")
+_SCHEME = pattern(r"(?<![a-z])(?:https?|ftp)\Z", re.IGNORECASE | re.ASCII)
+_DOMAIN = pattern(r"[\w.-]{0,255}", re.ASCII)
+_TRAILING_ENTITY = pattern(r"&[a-zA-Z]+;\Z")
+_GFM_END = pattern(r"[ \t\n\v\f<]")
 #: Chinese and Japanese put no space after an address, and models put it in bold or quotes.
-_CHAT_END = re.compile(rf'[\s<>`"{CJK_PUNCTUATION}]|\*\*|(?<=[a-zA-Z0-9])[{CJK_LETTERS}]')
-_EMAIL = re.compile(
+_CHAT_END = pattern(rf'[\s<>`"{CJK_PUNCTUATION}]|\*\*|(?<=[a-zA-Z0-9])[{CJK_LETTERS}]')
+_EMAIL = pattern(
     r"(?:(?<![a-zA-Z0-9])(?:(xmpp:)|mailto:)|(?<![\w.+-]))[\w.+-]+@"
     r"((?(1)(?:[\w/-]|\.(?=[a-zA-Z0-9]))|(?:[\w-]|\.(?=[a-zA-Z0-9])))+)",
     re.ASCII,

@@ -1,21 +1,20 @@
 """CommonMark's inline rules. All but links, references and line ends are markdown-it-py's."""
 
-import re
-
 from markdown_it.common.html_re import HTML_OPEN_CLOSE_TAG_STR
 from markdown_it.rules_inline import autolink, backtick, emphasis, escape, html_inline
 
 from .escapes import REFERENCE, character
 from .links import LINKS
 from .nodes import LINE_BREAK, CodeSpan, Inline
+from .patterns import pattern
 from .state import InlineState, Rule
 
 #: A complete opening or closing tag, as the seventh kind of HTML block needs it.
 TAG_PATTERN = HTML_OPEN_CLOSE_TAG_STR.removeprefix("^")
 
 UNDERSCORE_OUTSIDE_WORDS = r"(?:(?<![^\W_]_)|(?![^\W_]))"
-_AUTOLINK_FRONT = re.compile(r"<(?:h(?:t(?:t(?:ps?)?)?)?|(?:https?|ftp|mailto):[^\s<>]*)?")
-_SIMPLE_CODE_SPAN = re.compile(r"`([^` \n][^`\n]*)`(?!`)")
+_AUTOLINK_FRONT = pattern(r"<(?:h(?:t(?:t(?:ps?)?)?)?|(?:https?|ftp|mailto):[^\s<>]*)?")
+_SIMPLE_CODE_SPAN = pattern(r"`([^` \n][^`\n]*)`(?!`)")
 
 
 def _simple_code_span(source: str, position: int) -> tuple[Inline, int] | None:

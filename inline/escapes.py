@@ -7,9 +7,11 @@ import re
 
 from markdown_it.common.entities import entities
 
+from .patterns import pattern
+
 _REFERENCE = r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([a-zA-Z0-9]{2,32}));"
-REFERENCE = re.compile(_REFERENCE)
-_REFERENCE_OR_ESCAPE = re.compile(_REFERENCE + r"|\\[!-/:-@\[-`{-~]")
+REFERENCE = pattern(_REFERENCE)
+_REFERENCE_OR_ESCAPE = pattern(_REFERENCE + r"|\\[!-/:-@\[-`{-~]")
 
 
 def character(found: re.Match[str]) -> str:

@@ -1,12 +1,11 @@
 """Footnote references: `[^label]`, where a definition exists."""
 
-import re
-
 from .links import LABEL, inline_destination, normalize_label
 from .nodes import FootnoteRef
+from .patterns import pattern
 from .state import InlineState, Rule
 
-_REFERENCE = re.compile(r"\[\^([^\[\]\s`]{1,999})\]")
+_REFERENCE = pattern(r"\[\^([^\[\]\s`]{1,999})\]")
 
 
 def _reference(state: InlineState, silent: bool) -> bool:

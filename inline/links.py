@@ -8,26 +8,27 @@ import re
 
 from .escapes import unescape
 from .nodes import LINK_END, LinkStart
+from .patterns import pattern
 from .state import Bracket, Destination, InlineState, Rule, set_node
 
 MAX_LABEL = 999
 #: The spec allows a limit. Without one, a run of `[a](` takes quadratic time.
 _MAX_PARENTHESES = 32
-LABEL = re.compile(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
-_SPACE = re.compile(r"[ \t]*\n?[ \t]*")
-_LABEL_SPACE = re.compile(r"[ \t\n]+")
-_POINTED_URL = re.compile(r"<((?:[^<>\\\n]|\\.)*+)>")
-_URL_PART = re.compile(r"(?:[^\x00-\x20\x7f()\\]+|\\[()\\]?)*+")
-_TITLE = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)""", re.DOTALL)
-_LINK_TEXT = re.compile(
+LABEL = pattern(r"\[((?:[^\\\[\]]|\\.){0,999})\]", re.DOTALL)
+_SPACE = pattern(r"[ \t]*\n?[ \t]*")
+_LABEL_SPACE = pattern(r"[ \t\n]+")
+_POINTED_URL = pattern(r"<((?:[^<>\\\n]|\\.)*+)>")
+_URL_PART = pattern(r"(?:[^\x00-\x20\x7f()\\]+|\\[()\\]?)*+")
+_TITLE = pattern(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)""", re.DOTALL)
+_LINK_TEXT = pattern(
     r"(?<![a-zA-Z0-9_)\]'])\[(?![a-zA-Z]\d?[,\[\]])(?:[^\W\d_]|[*`「『《【]|\d+[^\W\d]|\d+ [^\W\d])"
 )
-_CITATION = re.compile(r"(?<![a-zA-Z_])\[(?:[\d, ]{0,8}|[a-zA-Z]\d?|\^[^\s\]]{0,16})\]?")
-_DESTINATION_FRONT = re.compile(
+_CITATION = pattern(r"(?<![a-zA-Z_])\[(?:[\d, ]{0,8}|[a-zA-Z]\d?|\^[^\s\]]{0,16})\]?")
+_DESTINATION_FRONT = pattern(
     r"\](?:\( ?(?:<[^<>]*>?|[^\s\]]*)(?: +(?:\"[^\"]*\"?|'[^']*'?)? *)?|\[[^\[\]]{0,40})?"
 )
-_BARE_DESTINATION = re.compile(r"\(([^\x00-\x20\x7f()<\\&]*)\)")
-SIMPLE_LINK = re.compile(r"(?<!!)\[([^\[\]\\`<$]*)\]" + _BARE_DESTINATION.pattern)
+_BARE_DESTINATION = pattern(r"\(([^\x00-\x20\x7f()<\\&]*)\)")
+SIMPLE_LINK = pattern(r"(?<!!)\[([^\[\]\\`<$]*)\]" + _BARE_DESTINATION.pattern)
 
 
 def normalize_label(label: str) -> str:

@@ -7,18 +7,19 @@ import re
 
 from .cjk import CJK_LETTERS
 from .nodes import Inline, Math
+from .patterns import pattern
 from .state import InlineState, Rule
 from .tex_or_text import is_dollar_math, is_escaped_bracket, reads_as_prose
 
-_PARENTHESES = re.compile(r"\\\((?!\\\))([^\\`]*(?:\\[^()][^\\`]*)*)\\\)")
-_BRACKETS = re.compile(r"\\\[(?!\\\])([^\\`]*(?:\\[^\[\]][^\\`]*)*)\\\]")
-_DOUBLE_DOLLARS = re.compile(r"(?<!\$)\$\$([^\\$`]*(?:\\.[^\\$`]*)*)\$\$(?!\$(?!\$))", re.DOTALL)
-_DOLLARS = re.compile(r"(?<!\$)\$([^\\$`\n]*(?:\\.[^\\$`\n]*)*)\$")
-_FRONT = re.compile(r"(\\[(\[])((?:[^\\`]|\\[^()\[\]])*)|(?<![a-zA-Z0-9$])(\$\$?)((?:[^\\$`]|\\.)*)")
-_CLEAR_TEX = re.compile(r"[\\^=+]|\b[a-zA-Z]_")
-_PRICE_OR_NAME = re.compile(rf"(?:\d|\w+=\w|\w+\+\+)[^\\^]*\Z|[^\\(]*?(?:[a-zA-Z]{{3}}|[{CJK_LETTERS}]|\*\*)")
+_PARENTHESES = pattern(r"\\\((?!\\\))([^\\`]*(?:\\[^()][^\\`]*)*)\\\)")
+_BRACKETS = pattern(r"\\\[(?!\\\])([^\\`]*(?:\\[^\[\]][^\\`]*)*)\\\]")
+_DOUBLE_DOLLARS = pattern(r"(?<!\$)\$\$([^\\$`]*(?:\\.[^\\$`]*)*)\$\$(?!\$(?!\$))", re.DOTALL)
+_DOLLARS = pattern(r"(?<!\$)\$([^\\$`\n]*(?:\\.[^\\$`\n]*)*)\$")
+_FRONT = pattern(r"(\\[(\[])((?:[^\\`]|\\[^()\[\]])*)|(?<![a-zA-Z0-9$])(\$\$?)((?:[^\\$`]|\\.)*)")
+_CLEAR_TEX = pattern(r"[\\^=+]|\b[a-zA-Z]_")
+_PRICE_OR_NAME = pattern(rf"(?:\d|\w+=\w|\w+\+\+)[^\\^]*\Z|[^\\(]*?(?:[a-zA-Z]{{3}}|[{CJK_LETTERS}]|\*\*)")
 #: Too little to tell math from a price or a variable, and short enough to wait.
-_UNDECIDED = re.compile(r"(?![^$]*[a-z]{3})[a-zA-Z0-9 .,:_()\[\]|'<>/+=-]{0,20}")
+_UNDECIDED = pattern(r"(?![^$]*[a-z]{3})[a-zA-Z0-9 .,:_()\[\]|'<>/+=-]{0,20}")
 
 
 def _backslash_math(source: str, position: int) -> tuple[Inline, int] | None:

@@ -3,16 +3,17 @@
 import re
 
 from .nodes import LINE_BREAK, Inline, LinkEnd, LinkStart, RawHtml, StyleEnd, StyleStart
+from .patterns import pattern
 from .state import InlineState, Rule
 
 PAIRED_TAGS = ("b", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "strong", "sub", "sup", "u")
 OPENERS = {f"<{name}>": name for name in PAIRED_TAGS}
 _CLOSERS = {f"</{name}>": name for name in PAIRED_TAGS}
 _FRONTS = {tag[:end] for tag in (*OPENERS, "<br/>", "<br />") for end in range(1, len(tag))}
-_OPEN_TAG_AND_TEXT = re.compile(rf"<({'|'.join(PAIRED_TAGS)})>((?! )[^<*`\[]{{0,80}})(?:</?[a-z]*)?")
-_COMPARISON = re.compile(r"(?<=\b\w )<[a-z]\Z")
-_QUALIFIED_NAME = re.compile(r"<(?!mailto:|tel:|xmpp:)[a-z][a-z0-9+.-]{1,31}:(?!//)", re.IGNORECASE)
-_BREAK = re.compile(r"</?br ?/?>\n?", re.IGNORECASE)
+_OPEN_TAG_AND_TEXT = pattern(rf"<({'|'.join(PAIRED_TAGS)})>((?! )[^<*`\[]{{0,80}})(?:</?[a-z]*)?")
+_COMPARISON = pattern(r"(?<=\b\w )<[a-z]\Z")
+_QUALIFIED_NAME = pattern(r"<(?!mailto:|tel:|xmpp:)[a-z][a-z0-9+.-]{1,31}:(?!//)", re.IGNORECASE)
+_BREAK = pattern(r"</?br ?/?>\n?", re.IGNORECASE)
 
 
 def _line_break(source: str, position: int) -> tuple[Inline, int] | None:

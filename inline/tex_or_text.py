@@ -1,26 +1,25 @@
 """Tells TeX from prose, prices and shell variables, for the delimiters that all of them use."""
 
-import re
-
 from .cjk import CJK_LETTERS
+from .patterns import pattern
 
-_TEX_SIGN = re.compile(r"[\\^_={<>+]")
+_TEX_SIGN = pattern(r"[\\^_={<>+]")
 _FUNCTIONS = "sin|cos|tan|log|exp|mod|max|min|lim|gcd|det"
 _SHORT_WORDS = "or|to|is|in|of|on|at|vs|by|if|as|so|it|we|de|et|ou|en|la|le"
 #: Two Latin letters are a product, unless they spell a common word. Greek letters are variables.
-_WORD = re.compile(
+_WORD = pattern(
     rf"(?<!\S)(?:(?!(?:{_FUNCTIONS})\b)[a-zA-Z][a-z]{{2,}}|[A-Z]{{4,}}|(?i:{_SHORT_WORDS}))[,.:;!?]?(?!\S)"
     rf"|[{CJK_LETTERS}\u00e0-\u00f6\u0400-\u0e7f]"
 )
-_CANNOT_BE_TEX = re.compile(
+_CANNOT_BE_TEX = pattern(
     r'\A(?:[),;:?@#/]|\.\D)|(?<![\^_\\{])[-/(\[:,*+~–—→]\Z|\S=\Z|\*\*|~/|\]\(|\A[^\\]*"[^\\]*\Z'
 )
 #: So plainly TeX that a letter or digit may touch its dollars: `H$_2$O`, `3$\times$3`.
-_UNMISTAKABLE = re.compile(r"\\[a-zA-Z]+(?:[^$]*\S)?|[_^](?:[\w+*-]|\{[^{}]*\}|\\[a-z]+)")
-_NAME_AFTER = re.compile(r"(?!(?:th|st|nd|rd|s)\b)[a-zA-Z0-9_{$@#]|\.\d")
-_TEX_ARGUMENT_OR_COMMAND = re.compile(r"\{[^{}]*\}|\\[a-zA-Z]+")
-_INLINE_MARKUP = re.compile(r"\\\(|`|。|(?<!\\)\$[^$]*[^$\\]\$|(?<!\S)\*\*[^\W\d].*\*\*")
-_RUN_OF_WORDS = re.compile(
+_UNMISTAKABLE = pattern(r"\\[a-zA-Z]+(?:[^$]*\S)?|[_^](?:[\w+*-]|\{[^{}]*\}|\\[a-z]+)")
+_NAME_AFTER = pattern(r"(?!(?:th|st|nd|rd|s)\b)[a-zA-Z0-9_{$@#]|\.\d")
+_TEX_ARGUMENT_OR_COMMAND = pattern(r"\{[^{}]*\}|\\[a-zA-Z]+")
+_INLINE_MARKUP = pattern(r"\\\(|`|。|(?<!\\)\$[^$]*[^$\\]\$|(?<!\S)\*\*[^\W\d].*\*\*")
+_RUN_OF_WORDS = pattern(
     r"\b[^\W\d_]{2,},? [^\W\d_]{2,},? [^\W\d_]{3}|\b[^\W\d_]{3,},? [^\W\d_]{2,},? [^\W\d_]{2}"
 )
 

@@ -4,7 +4,6 @@ Atoms that reach the end of the text are their rules' business (`Rule.unfinished
 unmatched delimiters and brackets become styles, where they look meant as markup.
 """
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -14,15 +13,16 @@ from markdown_it.token import Token
 from .links import looks_like_link_text
 from .nodes import LINK_END, Inline, LinkStart, StyleEnd, StyleStart
 from .parser import InlineParser
+from .patterns import pattern
 from .state import Bracket, InlineState, References, set_node
 
 #: What these mean depends on the character after them.
 _UNDECIDED = "*_~\\$"
-_UNDECIDED_ENDING = re.compile(r"(?:&[#a-z]?\w{0,8}|(?<!\S)!)\Z")
+_UNDECIDED_ENDING = pattern(r"(?:&[#a-z]?\w{0,8}|(?<!\S)!)\Z")
 _STYLES = {"*": "em", "**": "strong", "_": "em", "__": "strong", "~~": "del"}
 _STRONG = StyleStart("strong"), StyleEnd("strong")
-_OPEN_BOLD = re.compile(r"([^*]*)(?<![a-zA-Z0-9)/.\\])\*\*(?=[^\W_])(?!kwargs)")
-_NOT_EMPHASIS = re.compile(r"[.,;:)/*]|args\b|kwargs\b|[a-z]+_")
+_OPEN_BOLD = pattern(r"([^*]*)(?<![a-zA-Z0-9)/.\\])\*\*(?=[^\W_])(?!kwargs)")
+_NOT_EMPHASIS = pattern(r"[.,;:)/*]|args\b|kwargs\b|[a-z]+_")
 
 
 class Unfinished(NamedTuple):
