@@ -1,8 +1,8 @@
 """What looks like a file's name, and the language that goes with it."""
 
-import re
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
+
+from ..inline.patterns import pattern
 
 # A row is a language, its other names, and after the colon its extensions and whole file names.
 _LANGUAGES = """
@@ -75,11 +75,6 @@ node nuxt p5 pdf pixi plotly react solid tensorflow three transformers video vue
 """
 
 
-def pattern(source: str) -> Callable[[], re.Pattern[str]]:
-    """Compiles on first use, to keep `import rillmark` quick."""
-    return cache(partial(re.compile, source))
-
-
 _PATH = pattern(r"(?:[A-Za-z]:(?=[\\/]))?[\w.~@$+\[\]()/\\-]{1,260}")
 _EXTENSION = pattern(r"\.[A-Za-z][\w-]{0,15}\Z")
 _SITE = pattern(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)/")
@@ -116,14 +111,14 @@ def language_of(path: str) -> str:
 
 def is_path(word: str) -> bool:
     """Whether a word that stands where a path is expected can be one."""
-    if not _PATH().fullmatch(word) or _SITE().match(word) or word.endswith(("/", "\\", ".")):
+    if not _PATH.fullmatch(word) or _SITE.match(word) or word.endswith(("/", "\\", ".")):
         return False
     if word.count("(") != word.count(")") or word.count("[") != word.count("]"):
         return False
     stem, _, extension = word.rpartition(".")
     if extension.lower() == "js" and stem.lower() in _PRODUCTS.split():
         return False
-    return bool(_EXTENSION().search(word) or language_of(word)) or base_name(word) != word
+    return bool(_EXTENSION.search(word) or language_of(word)) or base_name(word) != word
 
 
 def is_file_name(word: str) -> bool:
@@ -132,7 +127,7 @@ def is_file_name(word: str) -> bool:
         return False
     if word.lower() in _tables()[1] and word[1:].lower() in _tables()[0] and word != ".env":
         return False  # a bare extension
-    return bool(language_of(word)) or (base_name(word) != word and _EXTENSION().search(word) is not None)
+    return bool(language_of(word)) or (base_name(word) != word and _EXTENSION.search(word) is not None)
 
 
 def fits(path: str, lang: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..inline.patterns import pattern
 from .file_names import (
     OUTPUT_LABELS,
     base_name,
@@ -10,7 +11,6 @@ from .file_names import (
     is_file_name,
     is_path,
     language_of,
-    pattern,
 )
 from .info_string import read_range, split_place
 from .targets import Target
@@ -64,13 +64,13 @@ _COMMENT_TEXT = pattern(
 def target_before(lead_in: Sequence[str], lang: str, *, is_edit: bool = False) -> Target | None:
     """`lead_in` is the source of the paragraph or heading that stands right before the block."""
     line = lead_in[-1] if lead_in else ""
-    if line.startswith("<") and len(lead_in) > 1 and _SOURCE_TAG().fullmatch(line):
+    if line.startswith("<") and len(lead_in) > 1 and _SOURCE_TAG.fullmatch(line):
         line = lead_in[-2]
     if len(line) > _LONGEST_LINE:
         return None
     if is_edit and is_path(name := line.strip("`*: \t")):
         return Target(name, inferred=True)  # an edit needs a file, so an unknown kind of name will do
-    if not (_EXTENSION_DOT().search(line) or ("file" in line and _NAME_IN_FILE().search(line))):
+    if not (_EXTENSION_DOT.search(line) or ("file" in line and _NAME_IN_FILE.search(line))):
         return None
     # Agents label an edit with the language of the part that it changes, so a bare name need not fit it.
     if is_file_name(name := line.rstrip()) and "\\_" not in name and name[0] not in "([":
@@ -79,20 +79,20 @@ def target_before(lead_in: Sequence[str], lang: str, *, is_edit: bool = False) -
     if len(set(places)) != 1:
         return None
     target = places[0]
-    if not fits(target.path, lang) or _IS_ABOUT_FILE().search(shape):
+    if not fits(target.path, lang) or _IS_ABOUT_FILE.search(shape):
         return None
-    is_named = _LABEL().fullmatch(shape) or _introduces(shape, target.path, lang)
+    is_named = _LABEL.fullmatch(shape) or _introduces(shape, target.path, lang)
     return _with_range(target, shape) if is_named else None
 
 
 def target_within(lines: Sequence[str], lang: str) -> Target | None:
     """From a first-line comment, or a bare name above a SEARCH marker."""
-    if len(lines) > 1 and _SEARCH_MARKER().fullmatch(lines[1]) and is_path(name := lines[0].strip()):
+    if len(lines) > 1 and _SEARCH_MARKER.fullmatch(lines[1]) and is_path(name := lines[0].strip()):
         return Target(name, inferred=True)
     has_prologue = len(lines) > 1 and lines[0].startswith(("#!", "<?php", "<?xml"))
     line = lines[has_prologue] if lines else ""
-    comment = _COMMENT().fullmatch(line) if len(line) <= _LONGEST_LINE else None
-    named = _COMMENT_TEXT().fullmatch(comment[1].rstrip()) if comment else None
+    comment = _COMMENT.fullmatch(line) if len(line) <= _LONGEST_LINE else None
+    named = _COMMENT_TEXT.fullmatch(comment[1].rstrip()) if comment else None
     if named is None or line.startswith(("#!", "---")):
         return None
     target = _place(named[1].removesuffix("*/").removesuffix("-->"))
@@ -127,7 +127,7 @@ def _find_places(line: str) -> tuple[list[Target], str]:
     places: list[Target] = []
     shape: list[str] = []
     position = 0
-    for found in _WORD().finditer(line):
+    for found in _WORD.finditer(line):
         word = found[1] or found[0]
         if "." not in word and "file" not in word:
             continue
@@ -153,9 +153,9 @@ def _introduces(shape: str, path: str, lang: str) -> bool:
     """Whether a sentence offers the block as the file's text, and does not just mention the file."""
     # Only a language of the file's own tells its text from a command that uses it.
     could_be_command = canonical_language(lang) in ("", "text", *_SHELLS) or not language_of(path)
-    if could_be_command and _RUNS().search(shape.partition("§")[2]):
+    if could_be_command and _RUNS.search(shape.partition("§")[2]):
         return False
-    return bool(_TITLE().fullmatch(shape)) or any(map(_INTRODUCES().search, _SENTENCE_END().split(shape)))
+    return bool(_TITLE.fullmatch(shape)) or any(map(_INTRODUCES.search, _SENTENCE_END.split(shape)))
 
 
 def _is_command(path: str, lang: str) -> bool:
@@ -168,7 +168,7 @@ def _is_command(path: str, lang: str) -> bool:
 
 
 def _with_range(target: Target, line: str) -> Target:
-    found = _RANGE().search(line)
+    found = _RANGE.search(line)
     if found is None or target.lines:
         return target
     return Target(

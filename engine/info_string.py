@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ..inline.escapes import unescape
-from .file_names import is_file_name, is_path, language_of, pattern
+from ..inline.patterns import pattern
+from .file_names import is_file_name, is_path, language_of
 from .targets import UNREADABLE_RANGE, Target
 
 _PATH_KEYS = ("file", "path", "filename", "filepath", "file_path")
@@ -27,9 +28,9 @@ def parse_info(source: str) -> tuple[str, dict[str, str], Target | None]:
     """`source` still has its backslashes, since those of a Windows path are no escapes."""
     if not source or (source.isalnum() and not source.endswith("file")):
         return source, {}, None
-    words, attributes = _split(source if _WINDOWS_PATH().search(source) else unescape(source))
+    words, attributes = _split(source if _WINDOWS_PATH.search(source) else unescape(source))
     lang, place, rest = _language_and_place(words)
-    lang = _LANGUAGE().findall(lang)[0]
+    lang = _LANGUAGE.findall(lang)[0]
     named = {key.lower(): value for key, value in attributes.items()}
     if path := next((named[key] for key in _PATH_KEYS if named.get(key)), None):
         target: Target | None = split_place(path)
@@ -53,16 +54,16 @@ def within_stated_range(target: Target | None, info: str) -> Target | None:
         return target
     words, attributes = _split(info)
     lines = _separate_range({key.lower(): value for key, value in attributes.items()}, words)
-    if lines is None and any(map(_STRAY_RANGE().search, words)):
+    if lines is None and any(map(_STRAY_RANGE.search, words)):
         lines = UNREADABLE_RANGE
     return replace(target, lines=lines)
 
 
 def split_place(place: str, *, inferred: bool = False) -> Target:
     """Reads `path`, `path:10-20`, and the citations `12:20:path` and `path#L12-20`."""
-    if cited := _CITATION().fullmatch(place):
+    if cited := _CITATION.fullmatch(place):
         return Target(cited[3], read_range(f"{cited[1]}-{cited[2]}"), inferred, citation=True)
-    suffix = _SUFFIX().search(place)
+    suffix = _SUFFIX.search(place)
     if suffix is None:
         return Target(place, None, inferred)
     lines = place[suffix.end() :]
@@ -72,7 +73,7 @@ def split_place(place: str, *, inferred: bool = False) -> Target:
 
 
 def read_range(text: str) -> tuple[int, int]:
-    found = _RANGE().fullmatch(text)
+    found = _RANGE.fullmatch(text)
     if found is None:
         return UNREADABLE_RANGE
     first, last = int(found[1]), int(found[2] or found[1])
@@ -85,9 +86,9 @@ def _split(info: str) -> tuple[list[str], dict[str, str]]:
     attributes: dict[str, str] = {}
     braced = "{" in info
     if braced or "," in info:
-        info = _BRACES().sub(lambda found: found[1] or " ", info)
-    for word in _WORD().findall(info):
-        if pair := _ATTRIBUTE().fullmatch(word):
+        info = _BRACES.sub(lambda found: found[1] or " ", info)
+    for word in _WORD.findall(info):
+        if pair := _ATTRIBUTE.fullmatch(word):
             attributes.setdefault(pair[1], _unquote(pair[2]))
         elif not (braced and word.startswith(("#", ".")) and "/" not in word):
             words.append(word)
@@ -108,7 +109,7 @@ def _language_and_place(words: list[str]) -> tuple[str, str, list[str]]:
     if not words:
         return "", "", []
     lang, *rest = words
-    alone, prefixed = split_place(_unquote(lang)), _LANGUAGE_PREFIX().fullmatch(lang)
+    alone, prefixed = split_place(_unquote(lang)), _LANGUAGE_PREFIX.fullmatch(lang)
     # `dockerfile` and `makefile` are languages first.
     is_language = lang.isalpha() or (prefixed and not prefixed[2][:1].isdigit())
     if not is_language and (alone.citation or is_file_name(alone.path.replace(" ", "_"))):
@@ -123,7 +124,7 @@ def _language_and_place(words: list[str]) -> tuple[str, str, list[str]]:
         place, after = _unquote(after[0]), after[1:]
     path = split_place(place).path.replace(" ", "_")
     # More words make it a command or a sentence, or leave open where the path ends.
-    is_whole = not after or _RANGE_WORDS().fullmatch(" ".join(after)) or (prefixed and is_file_name(path))
+    is_whole = not after or _RANGE_WORDS.fullmatch(" ".join(after)) or (prefixed and is_file_name(path))
     return (lang, place, after) if is_whole and is_path(path) and "://" not in place else (lang, "", rest)
 
 
@@ -135,5 +136,5 @@ def _separate_range(attributes: dict[str, str], words: list[str]) -> tuple[int, 
     for first, last in _BOUND_KEYS:
         if first in attributes or last in attributes:
             return read_range(f"{attributes.get(first, '')}-{attributes.get(last, '')}")
-    found = _RANGE_WORDS().search(" ".join(words))
+    found = _RANGE_WORDS.search(" ".join(words))
     return read_range(found[1]) if found else None

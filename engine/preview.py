@@ -107,8 +107,8 @@ class Previewer:
         """Set what shows before the partial line, and return that line's draft unless it is held back."""
         machine, lines = self._machine, self._lines
         leaf = machine.leaf
-        if lines.length:
-            cursor = Cursor("".join(lines.pieces), machine.line + 1, lines.offset)
+        if (text := "".join(lines.pieces)).strip(" \t"):
+            cursor = Cursor(text, machine.line + 1, lines.offset)
             plan = machine.classify(cursor)
             if plan.leaf is not None and not (plan.leaf.takes_text and self._may_start_block(cursor, plan)):
                 if plan.leaf is leaf:

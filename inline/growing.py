@@ -53,6 +53,8 @@ class GrowingInlines(Sequence[Inline]):
         return self._whole()[index]
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, GrowingInlines) and other.settled is self.settled:
+            return (self.count_settled, self.tail) == (other.count_settled, other.tail)
         return isinstance(other, Sequence) and self._whole() == list(other)
 
     def __repr__(self) -> str:

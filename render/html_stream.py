@@ -73,8 +73,8 @@ class HtmlStream:
             self._seq += 1
             op = ["text", self._segment, text, self._depth] if self._depth else ["text", self._segment, text]
             return [{"seq": self._seq, "ops": [op]}]
-        preview = self._previewer.preview()
-        if preview is self._preview and not events:
+        preview, shown = self._previewer.preview(), self._preview
+        if not events and shown and (preview is shown or not (self._segment or _differs(preview, shown))):
             return []
         return self._update(events, preview)
 
@@ -113,6 +113,10 @@ class HtmlStream:
         if self._seq == 1:
             return [{"v": FORMAT_VERSION, "seq": 1, "ops": ops}]
         return [{"seq": self._seq, "ops": ops}]
+
+
+def _differs(preview: Preview, shown: Preview) -> bool:
+    return preview.events != shown.events or preview.code_partial != shown.code_partial
 
 
 def patches(
