@@ -27,6 +27,7 @@ _HOSTILE = [
     *["\\frac{", "\\sqrt[", "^{", "_{", "}", "\\left(", "\\right)", "\\\\", "\\text{", "\\end{align}"],
     *["<details>", "<summary>", "</details>", "<kbd>", "<sup>", "</sup>", "<thinking>", "</think>"],
 ]
+_HOOKS = rillmark.Hooks(highlight=rillmark.pygments_highlighter, math=rillmark.mathml)
 
 
 def check(dialect, data):
@@ -47,6 +48,8 @@ def check(dialect, data):
         assert list(rillmark.read_events(log)) == previewed, "event log"
     if rng.random() < 0.15:
         _check_terminal(text, dialect, rng)
+    if rng.random() < 0.15:
+        _check_limits(text, dialect, rng)
 
 
 def _events(source, dialect, **options):
@@ -55,16 +58,33 @@ def _events(source, dialect, **options):
 
 def _check_html(text, dialect, rng):
     options = {"dialect": dialect, "unsafe": rng.random() < 0.2}
+    if rng.random() < 0.1:
+        options["hooks"] = _HOOKS
     final = rillmark.to_html(text, **options)
     view = rillmark.HtmlView()
     for frame in rillmark.patches(random_cuts(text, rng), **options):
         view.apply(json.loads(json.dumps(frame)))
-        if not options["unsafe"]:
+        if not options["unsafe"] and "hooks" not in options:
             assert_safe_and_balanced(view.html())
     assert view.ended
     assert view.html() == final, "replayed patches"
     if rng.random() < 0.25:
         assert "".join(rillmark.iter_html(random_cuts(text, rng), **options)) == final, "HTML in pieces"
+
+
+def _check_limits(text, dialect, rng):
+    """Inputs are too short to reach the default limits."""
+    limits = rillmark.Limits(**{rng.choice(["depth", "block", "references"]): rng.choice([1, 2, 3, 8, 20])})
+    events, refusal = _events(text, dialect, limits=limits)
+    previewed, cut_refusal = _events(random_cuts(text, rng), dialect, limits=limits, preview=True)
+    assert [event for event in previewed if event.type != "preview"] == events, "events before a limit"
+    assert cut_refusal == refusal
+    view = rillmark.HtmlView()
+    for frame in outcome(rillmark.patches(random_cuts(text, rng), dialect=dialect, limits=limits))[0]:
+        view.apply(frame)
+    page = "".join(outcome(rillmark.iter_html(text, dialect=dialect, limits=limits))[0])
+    assert view.html() == page, "patches before a limit"
+    assert_safe_and_balanced(page)
 
 
 def _check_terminal(text, dialect, rng):

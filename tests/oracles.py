@@ -34,6 +34,7 @@ DECIDED_DIFFERENCES = {
 DECIDED_GFM_DIFFERENCES = {
     "task with another marker on its line": (
         rf"{_CONTAINER}[ \t]*{_MARKER}[ \t]+\[(?=[ xX]\][ \t])|{_MARKER}[ \t]+\[ \].*\[[xX]\]"
+        rf"|\S[ \t]*\n(?: {{4}}| *\t)[ \t]*{_MARKER} \[(?=[ xX]\][ \t])"
     ),
     "lone tag on a lazy line": rf"(?s){_CONTAINER}.*\S[ \t]*\n[ \t>]*<(?=/?\w+>(?![^\n]))",
     "definition or escaped pipe above a header": rf"(?:\\\||\]:)(?=.*(?:\n.+)+{_DELIMITER_ROW})",
@@ -45,7 +46,7 @@ DECIDED_GFM_DIFFERENCES = {
     ),
     "space-only line in a footnote": r"(?s)\[\^\w+\]:.*\n[ \t>]*[ >](?=\n)",
     "footnote defined inside its namesake": r"(?is)(\[\^\w+\]:).*\1",
-    "bracket or whitespace in a footnote's label": r"\[\^(?=[^\]]*[\[\s])",
+    "bracket or whitespace in a footnote's label": r"\[\^(?=[^\]]*[\[\s])|\[\s+\^",
 }
 
 
