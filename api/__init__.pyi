@@ -64,11 +64,18 @@ from .render.html_view import HtmlView as HtmlView, PatchError as PatchError
 from .render.mathml import mathml as mathml
 from .render.policy import Policy as Policy
 from .render.terminal.stream import TerminalStream as TerminalStream
-from .streams.answer_run import AnswerRun as AnswerRun
-from .streams.backpressure import aevents as aevents, apatches as apatches
-from .streams.batching import CodeBatch as CodeBatch
-from .streams.checks import Answer as Answer, Diagnostic as Diagnostic, check as check
-from .streams.cleaning import Notice as Notice
+from .streams.checks.diagnostics import Answer as Answer, Diagnostic as Diagnostic, check as check
+from .streams.checks.unwrapped_source import unwrap as unwrap
+from .streams.checks.unwrapper import Notice as Notice
+from .streams.delivery.backpressure import aevents as aevents, apatches as apatches
+from .streams.delivery.batching import CodeBatch as CodeBatch
+from .streams.delivery.log_reader import (
+    LogError as LogError,
+    from_json as from_json,
+    read_events as read_events,
+    read_patches as read_patches,
+)
+from .streams.delivery.log_writer import aencode as aencode, encode as encode
 from .streams.entry_points import (
     code_blocks as code_blocks,
     events as events,
@@ -76,21 +83,13 @@ from .streams.entry_points import (
     patches as patches,
     to_html as to_html,
 )
-from .streams.errors import StreamError as StreamError
-from .streams.event_log import (
-    LogError as LogError,
-    from_json as from_json,
-    read_events as read_events,
-    read_patches as read_patches,
-)
 from .streams.events import Finish as Finish, Reset as Reset, Usage as Usage
-from .streams.local_page import LocalPage as LocalPage
-from .streams.model_stream import ModelStream as ModelStream
-from .streams.output import aencode as aencode, encode as encode
+from .streams.page.local_page import LocalPage as LocalPage
 from .streams.planning import plan_edits as plan_edits
-from .streams.refine import draft_then_refine as draft_then_refine
-from .streams.repair import repair as repair
-from .streams.revision_events import (
+from .streams.providers.errors import StreamError as StreamError
+from .streams.providers.model_stream import ModelStream as ModelStream
+from .streams.revisions.answer_run import AnswerRun as AnswerRun
+from .streams.revisions.events import (
     Attempt as Attempt,
     DraftEnd as DraftEnd,
     DraftSkipped as DraftSkipped,
@@ -101,7 +100,8 @@ from .streams.revision_events import (
     Wait as Wait,
     WaitEnd as WaitEnd,
 )
+from .streams.revisions.refine import draft_then_refine as draft_then_refine
+from .streams.revisions.repair import repair as repair
+from .streams.revisions.task_context import TaskContext as TaskContext
+from .streams.revisions.word_diff import changed_words as changed_words
 from .streams.showing import show as show
-from .streams.task_context import TaskContext as TaskContext
-from .streams.unwrapping import unwrap as unwrap
-from .streams.word_diff import changed_words as changed_words

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ..engine.sources import Source, batches
 from ..render.terminal.spans import inert_line
-from ..streams.checks import Checker, Diagnostic
+from ..streams.checks.diagnostics import Checker, Diagnostic
 from ..streams.resets import irrevocable, restarting
 from .options import add_input_options
 from .reading import read_source

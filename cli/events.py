@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from ..containers.events import Event
 from ..render.html_stream import Frame
+from ..streams.delivery.log_writer import FRAMINGS, encode, record
 from ..streams.entry_points import events, patches
-from ..streams.output import FRAMINGS, encode, record
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 

@@ -32,7 +32,7 @@ def _read_text(args: argparse.Namespace) -> Iterator[str]:
     data = read_bytes(args.file)
     if args.input_format == "markdown":
         return _noting_wire_format(decode(data, args.encoding))
-    from ..streams.model_stream import ModelStream
+    from ..streams.providers.model_stream import ModelStream
 
     # Given bytes, it can tell a stream cut inside a character from a wrong encoding.
     chunks = data if args.encoding == "utf-8" else decode(data, args.encoding)

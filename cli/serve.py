@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from ..engine.errors import InputError
 from ..render.highlight import pygments_highlighter
 from ..render.hooks import Hooks
-from ..streams.broadcast import Broadcast
 from ..streams.entry_points import patches
+from ..streams.page.broadcast import Broadcast
 from .errors import CommandError, describe
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
 if TYPE_CHECKING:
-    from ..streams.local_server import LocalServer
+    from ..streams.page.local_server import LocalServer
 
 _WEB_EXTRA = ("starlette", "uvicorn", "latex2mathml")
 
@@ -56,8 +56,8 @@ def _bind(broadcast: Broadcast, args: argparse.Namespace) -> "LocalServer":
             f"serve needs the web extra (missing: {', '.join(missing)}). "
             "In rillmark's folder, run: pip install '.[web]'"
         )
-    from ..streams.local_server import LocalServer
-    from ..streams.web_app import create_app
+    from ..streams.page.local_server import LocalServer
+    from ..streams.page.web_app import create_app
 
     try:
         app = create_app(broadcast, args.image_host)

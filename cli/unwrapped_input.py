@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from ..streams.unwrapping import Unwrapped
+from ..streams.checks.unwrapped_source import Unwrapped
 
 
 class UnwrappedInput(Unwrapped):

@@ -1,1 +1,1 @@
-"""Around the engine: provider streams in, logs out, back-pressure, checks and revisions."""
+"""Around the engine. Here are the public functions over any source; each subpackage is one further job."""

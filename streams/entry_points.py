@@ -5,8 +5,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ..containers.events import Event
-from ..engine import code_blocks as blocks
-from ..engine import sources
+from ..engine import code_blocks as blocks, sources
 from ..engine.parser import Chunk
 from ..engine.sources import Source
 from ..render import html, html_stream

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..edits import plan
 from ..engine.sources import Source
 from .entry_points import for_any_source, last_result
-from .model_stream import require_whole
+from .providers.model_stream import require_whole
 from .sources import AnySource, finish_of
 
 

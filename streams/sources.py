@@ -46,7 +46,7 @@ class _Undecided:
                 yield (first,)
                 yield items
             else:
-                from .model_stream import ModelStream
+                from .providers.model_stream import ModelStream
 
                 # The wait for the first item belongs to the stream's times.
                 times = chain((began,), iter(monotonic, None))

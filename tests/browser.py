@@ -10,9 +10,9 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 import rillmark
-from rillmark.streams.broadcast import Broadcast
-from rillmark.streams.local_server import LocalServer
-from rillmark.streams.web_app import create_app
+from rillmark.streams.page.broadcast import Broadcast
+from rillmark.streams.page.local_server import LocalServer
+from rillmark.streams.page.web_app import create_app
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 # It has no content security policy, so nothing but the HTML itself keeps it safe.

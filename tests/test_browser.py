@@ -10,7 +10,7 @@ from serving import HOOKS, interrupt, serve
 from shared_data import corpus, cut
 
 import rillmark
-from rillmark.streams.local_server import LocalServer
+from rillmark.streams.page.local_server import LocalServer
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = (ROOT / "cli/sample.md").read_text("utf-8")

@@ -26,7 +26,7 @@ from wire import (
 )
 
 from rillmark import ModelStream, ReasoningText, StreamError, Usage
-from rillmark.streams import framing
+from rillmark.streams.providers import framing
 
 
 def as_objects(events):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 import rillmark
-from rillmark.streams.checks import Diagnostic
+from rillmark.streams.checks.diagnostics import Diagnostic
 
 GOOD, ERROR, WARNING = "# Fine\n", "```py\nx = 1\n", "See [^a].\n"
 

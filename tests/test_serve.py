@@ -13,7 +13,7 @@ from commands import run
 from serving import HOOKS, get, interrupt, messages, replay, serve
 
 import rillmark
-from rillmark.streams.broadcast import Broadcast
+from rillmark.streams.page.broadcast import Broadcast
 
 
 def test_a_file_is_served_until_ctrl_c(tmp_path):

@@ -4,14 +4,13 @@ import random
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pages import visible
 from serving import HOOKS
 
 import rillmark
-from rillmark.streams import word_diff
-from rillmark.streams.lit_words import lit_words, mark_changes
+from rillmark.streams.revisions import word_diff
+from rillmark.streams.revisions.lit_words import lit_words, mark_changes
 
 MARK = re.compile('<mark class="changed">([^<]*)</mark>')
 

@@ -6,9 +6,9 @@ import uuid
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Iterator
 from typing import Literal, TypeAlias
 
-from ..containers.events import Event
-from ..engine.json_form import to_json
-from ..render.html_stream import Frame
+from ...containers.events import Event
+from ...engine.json_form import to_json
+from ...render.html_stream import Frame
 
 Framing: TypeAlias = Literal["jsonl", "sse"]
 Clock: TypeAlias = Callable[[], float]

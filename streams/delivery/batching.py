@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..containers.events import Event
-from ..engine.events import CodeLine
-from ..render.html_stream import Frame
-from ..render.live_content import Operation
+from ...containers.events import Event
+from ...engine.events import CodeLine
+from ...render.html_stream import Frame
+from ...render.live_content import Operation
 
 
 @dataclass(slots=True)

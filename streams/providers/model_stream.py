@@ -5,13 +5,13 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, It
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self
 
-from ..engine.decoding import Decoder
-from ..engine.reasoning import ReasoningText
-from ..engine.sources import chunks_of
+from ...engine.decoding import Decoder
+from ...engine.reasoning import ReasoningText
+from ...engine.sources import chunks_of
+from ..events import Finish, Reset, Usage
 from .errors import MalformedEvent, ProviderError, StreamError
-from .events import Finish, Reset, Usage
+from .formats import EventReader
 from .framing import FRAMINGS
-from .providers import EventReader
 from .timer import Timer
 from .transcript import Transcript
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ..engine.reasoning import ReasoningText
-from .events import Reset
+from ...engine.reasoning import ReasoningText
+from ..events import Reset
 
 _OPENERS = ("<think>", "<thinking>")
 _CLOSER = re.compile("</think(?:ing)?>")

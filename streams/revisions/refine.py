@@ -5,14 +5,14 @@ import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from ..engine.dialects import DEFAULT_DIALECT
-from ..render.html import to_html
+from ...engine.dialects import DEFAULT_DIALECT
+from ...render.html import to_html
+from ..events import Reset
 from .answer_run import AnswerRun
-from .events import Reset
+from .events import NOWHERE, DraftEnd, DraftSkipped, DraftStart, Refined, RefineFailed
 from .lit_words import lit_words
 from .model_call import Generate, ModelCall
-from .revision_events import NOWHERE, DraftEnd, DraftSkipped, DraftStart, Refined, RefineFailed
-from .revision_output import Replacement, Step
+from .output import Replacement, Step
 from .task_context import TaskContext, as_prompt, quoted
 
 

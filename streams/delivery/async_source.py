@@ -9,12 +9,12 @@ from itertools import chain
 from time import monotonic
 from typing import Any, TypeAlias
 
-from ..containers.events import Event
-from ..engine.parser import Chunk
-from ..engine.sources import chunks_of
-from .events import Reset
-from .model_stream import ModelStream
-from .sources import AnySource, closing_events
+from ...containers.events import Event
+from ...engine.parser import Chunk
+from ...engine.sources import chunks_of
+from ..events import Reset
+from ..providers.model_stream import ModelStream
+from ..sources import AnySource, closing_events
 
 AnyAsyncSource: TypeAlias = AnySource | AsyncIterable[Any]
 

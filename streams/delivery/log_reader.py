@@ -8,22 +8,24 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from ..containers import events as container_events
-from ..containers.events import Event
-from ..engine import events as leaf_events
-from ..engine.decoding import Decoder
-from ..engine.errors import InputError
-from ..engine.sources import Source, chunks_of
-from ..render.html_stream import Frame
-from . import batching, cleaning, revision_events
-from . import events as stream_events
-from .output import LOG_VERSION
+from ...containers import events as container_events
+from ...containers.events import Event
+from ...engine import events as leaf_events
+from ...engine.decoding import Decoder
+from ...engine.errors import InputError
+from ...engine.sources import Source, chunks_of
+from ...render.html_stream import Frame
+from .. import events as stream_events
+from ..checks import unwrapper
+from ..revisions import events as revision_events
+from . import batching
+from .log_writer import LOG_VERSION
 
 _Item = TypeVar("_Item")
 
 _EVENT_CLASSES = {
     kind.type: kind
-    for module in (container_events, leaf_events, stream_events, batching, cleaning, revision_events)
+    for module in (container_events, leaf_events, stream_events, batching, unwrapper, revision_events)
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
 }

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from typing import Any, overload
 
-from ..engine.sources import chunks_of
-from .cleaning import Notice, Unwrapper
-from .events import Finish, Reset
-from .model_stream import ModelStream
-from .sources import AnySource, as_source, finish_of
+from ...engine.sources import chunks_of
+from ..events import Finish, Reset
+from ..providers.model_stream import ModelStream
+from ..sources import AnySource, as_source, finish_of
+from .unwrapper import Notice, Unwrapper
 
 
 class _Unwrapping:

@@ -7,19 +7,19 @@ from contextlib import aclosing
 from functools import partial
 from typing import TypeVar
 
-from ..containers.events import Event
-from ..engine.dialects import DEFAULT_DIALECT
-from ..engine.events import Preview
-from ..engine.limits import DEFAULT_LIMITS, Limits
-from ..engine.parser import Parser
-from ..engine.previewing_parser import PreviewingParser
-from ..engine.sources import Consumer
-from ..render.hooks import NO_HOOKS, Hooks
-from ..render.html_stream import FORMAT_VERSION, Frame, HtmlStream
-from ..render.policy import DEFAULT_POLICY, Policy
+from ...containers.events import Event
+from ...engine.dialects import DEFAULT_DIALECT
+from ...engine.events import Preview
+from ...engine.limits import DEFAULT_LIMITS, Limits
+from ...engine.parser import Parser
+from ...engine.previewing_parser import PreviewingParser
+from ...engine.sources import Consumer
+from ...render.hooks import NO_HOOKS, Hooks
+from ...render.html_stream import FORMAT_VERSION, Frame, HtmlStream
+from ...render.policy import DEFAULT_POLICY, Policy
+from ..events import Reset
 from .async_source import AnyAsyncSource, AsyncSource
 from .batching import FrameMerger, event_size, frame_size, take_events
-from .events import Reset
 from .relay import Backlog, Relay
 
 _Item = TypeVar("_Item")

@@ -4,13 +4,13 @@ from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from typing import Literal
 
-from ..engine.dialects import DEFAULT_DIALECT
+from ...engine.dialects import DEFAULT_DIALECT
+from ..checks.diagnostics import Rule, check
+from ..events import Reset
 from .answer_run import AnswerRun
-from .checks import Rule, check
-from .events import Reset
+from .events import NOWHERE, Attempt, RepairEnd
 from .model_call import Generate, ModelCall
-from .revision_events import NOWHERE, Attempt, RepairEnd
-from .revision_output import Replacement, Step
+from .output import Replacement, Step
 from .task_context import TaskContext, as_prompt, numbered, quoted
 
 _SEVERITIES = {"any": {"error", "warning"}, "errors": {"error"}, "never": set[str]()}

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..containers.events import Event
-from .checks import Diagnostic
-from .events import Finish
+from ...containers.events import Event
+from ..checks.diagnostics import Diagnostic
+from ..events import Finish
 
 #: The `line`, `start` and `end` of these events.
 NOWHERE = (0, 0, 0)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ..containers.events import Event
-from ..engine.parser import Parser
-from ..engine.previewing_parser import PreviewingParser
-from ..engine.sources import events
-from ..render.html import to_html
-from ..render.html_options import HtmlOptions
-from ..render.html_stream import FORMAT_VERSION, Frame, HtmlStream
-from ..render.html_view import HtmlView, wait_operation
-from ..render.live_content import Operation
-from . import revision_events as revision
-from .events import Reset
+from ...containers.events import Event
+from ...engine.parser import Parser
+from ...engine.previewing_parser import PreviewingParser
+from ...engine.sources import events
+from ...render.html import to_html
+from ...render.html_options import HtmlOptions
+from ...render.html_stream import FORMAT_VERSION, Frame, HtmlStream
+from ...render.html_view import HtmlView, wait_operation
+from ...render.live_content import Operation
+from ..events import Reset
+from . import events as revision
 from .lit_words import mark_changes
 
 

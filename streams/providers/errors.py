@@ -1,6 +1,6 @@
 """How a model's stream fails."""
 
-from ..engine.errors import InputError
+from ...engine.errors import InputError
 
 
 class StreamError(InputError):

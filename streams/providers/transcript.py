@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from ..engine.reasoning import ReasoningText
+from ...engine.reasoning import ReasoningText
+from ..events import Reset, Usage
 from .errors import StreamError
-from .events import Reset, Usage
 
 _FILTERED = {"content_filter", "content-filter", "refusal"}
 _UNFINISHED = _FILTERED | {

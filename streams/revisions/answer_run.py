@@ -9,13 +9,13 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from contextlib import aclosing
 from typing import Any, Protocol, TypeVar
 
-from ..containers.events import Event
-from ..render.hooks import NO_HOOKS, Hooks
-from ..render.html_options import HtmlOptions
-from ..render.html_stream import Frame
-from ..render.policy import DEFAULT_POLICY, Policy
-from . import revision_events as revision
-from .revision_output import EventOutput, FrameOutput, Replacement, Step
+from ...containers.events import Event
+from ...render.hooks import NO_HOOKS, Hooks
+from ...render.html_options import HtmlOptions
+from ...render.html_stream import Frame
+from ...render.policy import DEFAULT_POLICY, Policy
+from . import events as revision
+from .output import EventOutput, FrameOutput, Replacement, Step
 
 _Item = TypeVar("_Item")
 

@@ -3,11 +3,11 @@
 from collections import deque
 from dataclasses import dataclass
 
-from ..containers.events import Event, ReasoningEnd, ReasoningStart
-from ..engine.decoding import Decoder
-from ..engine.events import CodeEnd, CodeLine, CodeStart, Paragraph, ThematicBreak
-from ..engine.parser import Chunk, Parser
-from ..engine.reasoning import ReasoningText
+from ...containers.events import Event, ReasoningEnd, ReasoningStart
+from ...engine.decoding import Decoder
+from ...engine.events import CodeEnd, CodeLine, CodeStart, Paragraph, ThematicBreak
+from ...engine.parser import Chunk, Parser
+from ...engine.reasoning import ReasoningText
 
 #: More text than this, before or after the fence, is part of the answer and not chatter.
 MAX_CHATTER = 400

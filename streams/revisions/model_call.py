@@ -11,12 +11,12 @@ from functools import partial
 from inspect import isawaitable, iscoroutine
 from typing import Any, TypeAlias
 
-from ..containers.events import Event
-from ..engine.parser import Parser
-from ..engine.reasoning import ReasoningText
-from .events import Finish, Reset
-from .model_stream import ModelStream
-from .revision_events import NOWHERE, Wait, WaitEnd
+from ...containers.events import Event
+from ...engine.parser import Parser
+from ...engine.reasoning import ReasoningText
+from ..events import Finish, Reset
+from ..providers.model_stream import ModelStream
+from .events import NOWHERE, Wait, WaitEnd
 
 #: Takes a prompt. Returns a `ModelStream`, anything that one reads, or an awaitable of either.
 Generate: TypeAlias = Callable[[str], object]

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import ClassVar, Literal, TypeAlias
 
-from ..containers.events import Event, ReasoningEnd, ReasoningStart
-from ..edits.paths import check_spelling
-from ..edits.problems import Refusal
-from ..engine.decoding import Decoder
-from ..engine.dialects import DEFAULT_DIALECT, find_dialect
-from ..engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
-from ..engine.limits import DEFAULT_LIMITS, Limits
-from ..engine.parser import Chunk, Parser
-from ..engine.sources import batches
-from ..engine.targets import UNREADABLE_RANGE
-from ..inline.links import normalize_label
-from .entry_points import last_result
-from .sources import AnySource
+from ...containers.events import Event, ReasoningEnd, ReasoningStart
+from ...edits.paths import check_spelling
+from ...edits.problems import Refusal
+from ...engine.decoding import Decoder
+from ...engine.dialects import DEFAULT_DIALECT, find_dialect
+from ...engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
+from ...engine.limits import DEFAULT_LIMITS, Limits
+from ...engine.parser import Chunk, Parser
+from ...engine.sources import batches
+from ...engine.targets import UNREADABLE_RANGE
+from ...inline.links import normalize_label
+from ..entry_points import last_result
+from ..sources import AnySource
 
 _LINE_ENDING = re.compile(r"\r\n?|\n")
 _CODE_SPAN = re.compile(r"`[^`]*`")

@@ -1,0 +1,1 @@
+"""The local page: one stream of frames, served to browsers on the loopback address."""

@@ -1,0 +1,1 @@
+"""Asking a model again: repair, and a draft that is refined."""
