@@ -1,9 +1,9 @@
-"""CommonMark's inline rules. All but links, references and line ends are markdown-it-py's."""
+"""CommonMark's inline rules. All but links, escapes and line ends are markdown-it-py's."""
 
 from markdown_it.common.html_re import HTML_OPEN_CLOSE_TAG_STR
-from markdown_it.rules_inline import autolink, backtick, emphasis, escape, html_inline
+from markdown_it.rules_inline import autolink, backtick, emphasis, html_inline
 
-from .escapes import REFERENCE, character
+from .escapes import REFERENCE_OR_ESCAPE, character
 from .links import LINKS
 from .nodes import LINE_BREAK, CodeSpan, Inline
 from .patterns import pattern
@@ -39,13 +39,17 @@ def _unfinished_autolink(state: InlineState) -> bool:
     return _AUTOLINK_FRONT.fullmatch(state.src, state.pos) is not None and state.end_in()
 
 
-def _character_reference(state: InlineState, silent: bool) -> bool:
-    found = REFERENCE.match(state.src, state.pos)
+def _reference_or_escape(state: InlineState, silent: bool) -> bool:
+    found = REFERENCE_OR_ESCAPE.match(state.src, state.pos)
     if found is None:
         return False
     state.push_text(character(found))
     state.pos = found.end()
     return True
+
+
+def _backslash_before_line_end(source: str, position: int) -> tuple[Inline, int] | None:
+    return (LINE_BREAK, position + 2) if source.startswith("\n", position + 1) else None
 
 
 def _spaces_before_line_end(state: InlineState, silent: bool) -> bool:
@@ -60,8 +64,8 @@ COMMONMARK = (
     Rule("*", emphasis.tokenize),
     Rule("_", emphasis.tokenize, when=UNDERSCORE_OUTSIDE_WORDS),
     Rule("`", backtick, _simple_code_span, unfinished=_unfinished_code_span),
-    Rule("\\", escape, when=r"(?!\t)"),  # the library would keep that tab at the end of a line
-    Rule("&", _character_reference, when=r"(?=#?\w{1,32};)"),
+    Rule("\\", _reference_or_escape, _backslash_before_line_end),
+    Rule("&", _reference_or_escape, when=r"(?=#?\w{1,32};)"),
     Rule("<", autolink, when=r"(?![ \n])", unfinished=_unfinished_autolink),
     Rule("<", html_inline, when=r"(?![ \n])"),
     Rule("\n", _spaces_before_line_end, when=r"(?<=[ \t]\n)"),

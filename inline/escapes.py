@@ -1,6 +1,7 @@
 """Backslash escapes and character references, read alike in text, addresses, titles and info strings.
 
 markdown-it-py replaces the references to control characters in text, and leaves them unread elsewhere.
+Its escape rule takes any character along with a backslash, which hides that one from other rules.
 """
 
 import re
@@ -11,7 +12,7 @@ from .patterns import pattern
 
 _REFERENCE = r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([a-zA-Z0-9]{2,32}));"
 REFERENCE = pattern(_REFERENCE)
-_REFERENCE_OR_ESCAPE = pattern(_REFERENCE + r"|\\[!-/:-@\[-`{-~]")
+REFERENCE_OR_ESCAPE = pattern(_REFERENCE + r"|\\[!-/:-@\[-`{-~]")
 
 
 def character(found: re.Match[str]) -> str:
@@ -26,4 +27,4 @@ def character(found: re.Match[str]) -> str:
 
 
 def unescape(text: str) -> str:
-    return _REFERENCE_OR_ESCAPE.sub(character, text)
+    return REFERENCE_OR_ESCAPE.sub(character, text)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from markdown_it.token import Token
 
 from .nodes import (
-    LINE_BREAK,
     LINK_END,
     CodeSpan,
     Image,
@@ -25,7 +24,6 @@ FIXED_NODES: dict[str, Inline] = {
     "s_open": StyleStart("del"),
     "s_close": StyleEnd("del"),
     "link_close": LINK_END,
-    "hardbreak": LINE_BREAK,
 }
 
 
@@ -35,7 +33,7 @@ def to_nodes(tokens: Iterable[Token]) -> list[Inline]:
     image_depth = image_start = 0
     for token in tokens:
         kind = token.type
-        if kind == "text" or kind == "text_special":
+        if kind == "text":
             if token.content:
                 text.append(token.content)
             continue

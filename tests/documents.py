@@ -176,6 +176,7 @@ CHAT_PIECES = [
 ]
 #: Rarer syntax, so that it does not thin out the lists above.
 RARE_LINES = [
+    *["\xa0", "#\xa0h", "٣. a", "a\u2028", "\x85-", "```\u3000a", "[\xa0r]: /x", "<ſcript"],
     *[
         "####### h",
         "#\th\t#",

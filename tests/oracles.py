@@ -8,7 +8,7 @@ import paka.cmark
 
 import rillmark
 
-_MARKER = r"(?:[-+*]|\d[.)])"
+_MARKER = r"(?:[-+*]|\d+[.)])"
 _CONTAINER = rf"(?:>|{_MARKER}\s|\[\^[^\]]+\]:)"
 _BLANK_LINE = r"\n[ \t>]*\n"
 _DELIMITER_ROW = r"\n[ \t>]*(?!-\s)(?=[ \t|:]*-)[|:-][ \t]*[|:-][ \t|:-]*(?![^\n])"
@@ -29,6 +29,8 @@ DECIDED_DIFFERENCES = {
     ),
     "escaped reference outside text": r"(?s)(?:\][(:]|```|~~~).*\\&(?=#?\w+;)",
     "line feed reference in an image's description": r"(?s)!\[.*&#10;",
+    "space at an end of a pointed address": r"(?s)\][(:]\s*<(?:[ \t]|[^\n]*[ \t](?=>))",
+    "control character": r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]",
 }
 #: The same for cmark-gfm, which is built on CommonMark 0.29.
 DECIDED_GFM_DIFFERENCES = {
@@ -36,7 +38,7 @@ DECIDED_GFM_DIFFERENCES = {
         rf"{_CONTAINER}[ \t]*{_MARKER}[ \t]+\[(?=[ xX]\][ \t])|{_MARKER}[ \t]+\[ \].*\[[xX]\]"
         rf"|\S[ \t]*\n(?: {{4}}| *\t)[ \t]*{_MARKER} \[(?=[ xX]\][ \t])"
     ),
-    "lone tag on a lazy line": rf"(?s){_CONTAINER}.*\S[ \t]*\n[ \t>]*<(?=/?\w+>(?![^\n]))",
+    "lone tag on a lazy line": rf"(?s){_CONTAINER}.*\S[ \t]*\n[ \t>]*<(?=/?\w+\s*>(?![^\n]))",
     "definition or escaped pipe above a header": rf"(?:\\\||\]:)(?=.*(?:\n.+)+{_DELIMITER_ROW})",
     "table after a delimiter row that did not fit": rf"{_DELIMITER_ROW}(?=(?:\n.+)*{_DELIMITER_ROW})",
     "lazy header row": rf"(?s){_CONTAINER}.*\n[ \t>]*[ \t](?=\|[^\n]*{_DELIMITER_ROW})",
@@ -81,13 +83,13 @@ def differences(text, dialect):
         return rillmark.to_html(candidate, dialect=dialect, unsafe=True) != oracle(candidate)
 
     def differs_without(patterns, candidate):
-        return differs(candidate) and not any(re.search(pattern, candidate) for pattern in patterns)
+        return differs(candidate) and not any(re.search(pattern, candidate, re.ASCII) for pattern in patterns)
 
     while differs(text):
-        lacking = [pattern for pattern in decided.values() if not re.search(pattern, text)]
+        lacking = [pattern for pattern in decided.values() if not re.search(pattern, text, re.ASCII)]
         small, places = shrink(text, partial(differs_without, lacking))
         for name, pattern in decided.items():
-            if found := re.search(pattern, small):
+            if found := re.search(pattern, small, re.ASCII):
                 yield name, small
                 cause = places[found.end() - 1]
                 text = text[:cause] + text[cause + 1 :]

@@ -56,6 +56,11 @@ def test_inline_findings(text, html):
     assert spec_html(text) == f"<p>{html}</p>\n"
 
 
+@pytest.mark.parametrize("dialect", ["gfm", "chat"])
+def test_a_bare_link_after_a_backslash(dialect):
+    assert spec_html("\\http://a.b", dialect) == '<p>\\<a href="http://a.b">http://a.b</a></p>\n'
+
+
 #: One text for each decided difference, in the order of the lists, and a part of our HTML for it.
 DECIDED = [
     ("-\n  \n  a", "</ul>\n<p>a</p>"),
@@ -68,6 +73,8 @@ DECIDED = [
     ("a <![CDATA[]]]>", "<![CDATA[]]]>"),
     ("[a](\\&amp;)", 'href="&amp;amp;"'),
     ("![&#10;](u)", 'alt=" "'),
+    ("[a](<b >)", 'href="b%20"'),
+    ("[a](\x01)", "[a](\x01)"),
 ]
 DECIDED_GFM = [
     ("> - [ ] a", "<input"),
