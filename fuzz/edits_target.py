@@ -105,20 +105,7 @@ _WORDS = [
     *_PATHS,
     *_BAD_PATHS,
     *(line for seed in _SEEDS for line in seed.splitlines(keepends=True)),
-    *[
-        "../",
-        "//",
-        "file=",
-        ":1-1",
-        ":2-9",
-        "\r\n",
-        "\ufeff",
-        "\t",
-        '"',
-        "\\303\\251",
-        "rename from ",
-        "\x1b",
-        "...\n",
-    ],
+    *["../", "//", "file=", ":1-1", ":2-9", "\r\n", "\ufeff", "\t", '"', "\\303\\251", "rename from "],
+    *["\x1b", "...\n"],
 ]
 EDITS = Target(check, _SEEDS, _WORDS, 400)

@@ -40,22 +40,10 @@ _LEAD_INS = [
     *["In app.py, add this. Then run it:", "Server (main.go)", "ファイル名：`a.py` を作成", "__a\\_b.py__:"],
 ]
 _INFOS = [
-    *[
-        "",
-        "python",
-        "python file=app.py",
-        "py:app.py:10-20",
-        "12:20:src/a.ts",
-        "js a.js#L1-L2",
-        "a.py (lines 3-5)",
-    ],
-    *[
-        '{.python title="a b/c.py" hl="1"}',
-        "js {1,3} start=3 end=5",
-        "c path: C:\\a\\b.c",
-        "rust,ignore",
-        "diff",
-    ],
+    *["", "python", "python file=app.py", "py:app.py:10-20", "12:20:src/a.ts", "js a.js#L1-L2"],
+    *["a.py (lines 3-5)", "py a.py:9-3"],
+    *['{.python title="a b/c.py" hl="1"}', "js {1,3} start=3 end=5", "c path: C:\\a\\b.c", "rust,ignore"],
+    *["diff"],
 ]
 _CODE = [
     "x",
@@ -72,34 +60,9 @@ _SEEDS = [
 ]
 _WORDS = [
     *" ".join([*_LEAD_INS, *_INFOS, *_CODE]).split(),
-    *[
-        "filename=",
-        "lines=",
-        "start_line=",
-        "endline=",
-        "title=",
-        "://",
-        "#L",
-        "–",
-        "²",
-        "٣",
-        "İ",
-        "§",
-        "&#10;",
-    ],
-    *[
-        "&quot;",
-        "&nbsp;",
-        "\u2028",
-        "\x1c",
-        "../",
-        "Makefile",
-        ".env",
-        "<source>",
-        "lines ",
-        "9" * 12,
-        "\\_",
-        "（",
-    ],
+    *["filename=", "lines=", "start_line=", "endline=", "title=", "://", "#L", "–", "²", "٣", "İ", "§"],
+    *["&#10;"],
+    *["&quot;", "&nbsp;", "\u2028", "\x1c", "../", "Makefile", ".env", "<source>", "lines ", "9" * 12],
+    *["\\_", "（"],
 ]
 INFO = Target(check, _SEEDS, _WORDS, 200)

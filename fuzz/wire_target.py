@@ -90,34 +90,9 @@ _SEEDS += [
 ]
 _WORDS = [
     *re.findall(r'"[\w.-]+"', b"".join(_SEEDS).decode()),
-    *[
-        "data: ",
-        "data",
-        "event: ",
-        "id: ",
-        "retry: ",
-        ": ",
-        "[DONE]",
-        "\n\n",
-        "\r\n",
-        "\r",
-        "\ufeff",
-        "{\n",
-        "\n}",
-    ],
-    *[
-        "null",
-        "true",
-        "[]",
-        "{}",
-        "NaN",
-        "\\ud83d",
-        "\\ude00",
-        "\\u0000",
-        "\\u001b",
-        "\\n",
-        "\\r",
-        "</think>",
-    ],
+    *["data: ", "data", "event: ", "id: ", "retry: ", ": ", "[DONE]", "\n\n", "\r\n", "\r", "\ufeff", "{\n"],
+    *["\n}"],
+    *["null", "true", "[]", "{}", "NaN", "\\ud83d", "\\ude00", "\\u0000", "\\u001b", "\\n", "\\r"],
+    *["</think>"],
 ]
 WIRE = Target(check, _SEEDS, _WORDS, 1500)
