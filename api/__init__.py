@@ -84,6 +84,7 @@ _NAMES = {
     "streams.planning": ("plan_edits",),
     "streams.providers.errors": ("StreamError",),
     "streams.providers.model_stream": ("ModelStream",),
+    "streams.resets": ("ResetWarning",),
     "streams.revisions.answer_run": ("AnswerRun",),
     "streams.revisions.events": (
         "Attempt",

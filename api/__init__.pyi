@@ -88,6 +88,7 @@ from .streams.page.local_page import LocalPage as LocalPage
 from .streams.planning import plan_edits as plan_edits
 from .streams.providers.errors import StreamError as StreamError
 from .streams.providers.model_stream import ModelStream as ModelStream
+from .streams.resets import ResetWarning as ResetWarning
 from .streams.revisions.answer_run import AnswerRun as AnswerRun
 from .streams.revisions.events import (
     Attempt as Attempt,

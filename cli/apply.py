@@ -8,7 +8,7 @@ from ..edits.plan import EditPlan
 from ..edits.problems import EditError, RollbackError
 from ..render.terminal.spans import inert
 from ..streams.planning import plan_edits
-from .errors import CommandError
+from .errors import CommandError, say
 from .options import add_input_options
 from .reading import read_source
 
@@ -32,12 +32,12 @@ def run(args: argparse.Namespace) -> int:
             sys.stdout.write(inert(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff)
     except EditError as error:
         for problem in error.problems:
-            _say(f"rillmark: {problem}")
+            say(problem)
         raise CommandError("no file was changed", _REFUSED) from None
     except RollbackError as error:
         raise CommandError(inert(str(error)), _NOT_RESTORED) from None
     if not plan.changes:
-        _say("rillmark: the answer changes no file")
+        say("the answer changes no file")
     return 0
 
 
@@ -53,8 +53,4 @@ def _write(plan: EditPlan) -> None:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
     for change in plan.changes:
-        _say(f"{_DONE[change.action]} {change.path}")
-
-
-def _say(message: str) -> None:
-    print(inert(message), file=sys.stderr)
+        print(inert(f"{_DONE[change.action]} {change.path}"), file=sys.stderr)

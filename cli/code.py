@@ -16,9 +16,9 @@ from ..engine.json_form import to_json
 from ..engine.sources import Source, events
 from ..render.terminal.spans import inert
 from ..streams.events import Reset
-from ..streams.resets import announce_reset, restarting
-from .errors import CommandError
-from .options import add_input_options, add_reasoning_option
+from ..streams.resets import restarting, warn_of_reset
+from .errors import CommandError, say
+from .options import add_input_options, add_reasoning_option, parser_options
 from .reading import read_source
 
 NO_BLOCK, UNCLOSED = 3, 4
@@ -43,10 +43,7 @@ def run(args: argparse.Namespace) -> int:
     languages = {canonical_language(name.strip()) for names in args.lang for name in names.split(",")}
 
     def items_of(document: Source) -> Iterable[Event | CodeBlock]:
-        stream = events(
-            document, dialect=args.dialect, limits=args.limits, reasoning=args.reasoning == "show"
-        )
-        chosen = _chosen_events(stream, languages, args.first)
+        chosen = _chosen_events(events(document, **parser_options(args)), languages, args.first)
         if args.live:
             return chosen
         return _last(collect_blocks(chosen)) if args.last else collect_blocks(chosen)
@@ -58,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
         print(inert(text) if to_terminal else text, end="", flush=True)
         found = not isinstance(item, Reset)
         if not found:
-            announce_reset()
+            warn_of_reset()
         if isinstance(item, CodeBlock | CodeEnd) and not item.closed:
-            print(f"rillmark: line {item.line}: the code block was never closed", file=sys.stderr)
+            say(f"line {item.line}: the code block was never closed")
             unclosed = True
     if not found:
         raise CommandError("no code block in that language" if languages else "no code block", NO_BLOCK)

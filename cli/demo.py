@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from importlib.resources import files
 
+from ..engine.dialects import DEFAULT_DIALECT
+from ..engine.limits import DEFAULT_LIMITS
 from .show import add_terminal_options, show_source
 
 _TOKEN_LENGTH = 4
@@ -31,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"times the usual pace of {_TOKENS_A_SECOND} tokens a second (default: 1)",
     )
     add_terminal_options(parser)
+    parser.set_defaults(dialect=DEFAULT_DIALECT, limits=DEFAULT_LIMITS)
 
 
 def run(args: argparse.Namespace) -> int:

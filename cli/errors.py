@@ -1,4 +1,6 @@
-"""How a command fails."""
+"""How a command fails, and what it says on standard error."""
+
+import sys
 
 from ..engine.errors import DecodeError
 from ..engine.limits import LimitError
@@ -10,6 +12,10 @@ class CommandError(Exception):
     def __init__(self, message: str, status: int = 2) -> None:
         super().__init__(message)
         self.status = status
+
+
+def say(message: object) -> None:
+    print(f"rillmark: {message}", file=sys.stderr, flush=True)
 
 
 def describe(error: Exception) -> str:

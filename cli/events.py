@@ -7,7 +7,7 @@ from ..containers.events import Event
 from ..render.html_stream import Frame
 from ..streams.delivery.log_writer import FRAMINGS, encode, record
 from ..streams.entry_points import events, patches
-from .options import add_html_options, add_input_options, html_options
+from .options import add_html_options, add_input_options, html_options, parser_options
 from .reading import read_source
 
 
@@ -22,24 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    source, options = read_source(args), html_options(args)
+    source = read_source(args)
     items: Iterable[Event | Frame]
     if args.patches:
-        items = patches(
-            source,
-            dialect=args.dialect,
-            limits=args.limits,
-            reasoning=options.reasoning,
-            policy=options.policy,
-        )
+        items = patches(source, **html_options(args))
     else:
-        items = events(
-            source,
-            dialect=args.dialect,
-            limits=args.limits,
-            reasoning=options.reasoning,
-            preview=args.preview,
-        )
+        items = events(source, **parser_options(args), preview=args.preview)
     if args.to or args.request_id is not None:
         records = encode(items, args.to or "jsonl", request_id=args.request_id)
     else:

@@ -18,14 +18,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = html_options(args)
-    for html in iter_html(
-        read_source(args),
-        dialect=args.dialect,
-        limits=args.limits,
-        unsafe=args.unsafe,
-        policy=options.policy,
-        reasoning=options.reasoning,
-    ):
+    for html in iter_html(read_source(args), **html_options(args), unsafe=args.unsafe):
         print(html if args.unsafe else html.translate(_CONTROL_CHARACTERS), end="", flush=True)
     return 0

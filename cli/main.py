@@ -4,11 +4,12 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
 from ..engine.errors import InputError
-from .errors import CommandError, describe
+from .errors import CommandError, describe, say
 
 #: Each is a module of this package with `configure` and `run`, imported only when it is called.
 COMMANDS = {
@@ -60,7 +61,10 @@ def _run(arguments: list[str]) -> int:
     args = parser.parse_args(arguments[named:])
     if not named and args.file.isalpha() and not os.path.exists(args.file):
         parser.error(f"{args.file!r} is neither a file nor a command ({', '.join(COMMANDS)})")
-    status: int = command.run(args)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", category=UserWarning, module="rillmark")
+        warnings.showwarning = lambda message, *_, **__: say(message)
+        status: int = command.run(args)
     return status
 
 
@@ -91,7 +95,7 @@ class _Version(argparse.Action):
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"rillmark: {message}", file=sys.stderr)
+    say(message)
     return status
 
 

@@ -2,11 +2,21 @@
 
 import argparse
 from dataclasses import fields
+from typing import TypedDict
 
 from ..engine.dialects import DEFAULT_DIALECT, DIALECTS
 from ..engine.limits import DEFAULT_LIMITS, Limits
-from ..render.html_options import HtmlOptions
 from ..render.policy import DEFAULT_POLICY, Policy
+
+
+class ParserKeywords(TypedDict):
+    dialect: str
+    limits: Limits
+    reasoning: bool
+
+
+class HtmlKeywords(ParserKeywords):
+    policy: Policy
 
 
 def text_encoding(name: str) -> str:
@@ -66,6 +76,10 @@ def add_html_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def html_options(args: argparse.Namespace) -> HtmlOptions:
+def parser_options(args: argparse.Namespace) -> ParserKeywords:
+    return {"dialect": args.dialect, "limits": args.limits, "reasoning": args.reasoning == "show"}
+
+
+def html_options(args: argparse.Namespace) -> HtmlKeywords:
     policy = Policy([*DEFAULT_POLICY.link_schemes, *args.link_scheme], args.image_host)
-    return HtmlOptions(args.dialect, policy=policy, reasoning=args.reasoning == "show")
+    return {**parser_options(args), "policy": policy}

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import FrameType
 
 from ..engine.decoding import decode
-from .errors import CommandError
+from .errors import CommandError, say
 
 _READ_SIZE = 1 << 16
 _WIRE_START = (
@@ -25,7 +25,7 @@ def read_source(args: argparse.Namespace) -> Iterable[str]:
         return text
     from .unwrapped_input import UnwrappedInput
 
-    return UnwrappedInput(text)
+    return UnwrappedInput(text, args.limits)
 
 
 def _read_text(args: argparse.Namespace) -> Iterator[str]:
@@ -42,9 +42,7 @@ def _read_text(args: argparse.Namespace) -> Iterator[str]:
 def _noting_wire_format(text: Iterator[str]) -> Iterator[str]:
     for first in text:
         if found := re.match(_WIRE_START, first[:2000]):
-            print(
-                f"rillmark: this looks like a model's stream: use --from {found.lastgroup}", file=sys.stderr
-            )
+            say(f"this looks like a model's stream: use --from {found.lastgroup}")
         yield first
         break
     yield from text

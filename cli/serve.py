@@ -3,7 +3,6 @@
 import argparse
 import os
 import signal
-import sys
 import time
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from ..render.highlight import pygments_highlighter
 from ..render.hooks import Hooks
 from ..streams.entry_points import patches
 from ..streams.page.broadcast import Broadcast
-from .errors import CommandError, describe
+from .errors import CommandError, describe, say
 from .options import add_html_options, add_input_options, html_options
 from .reading import read_source
 
@@ -74,15 +73,8 @@ def _publish_input(server: "LocalServer", broadcast: Broadcast, args: argparse.N
     """Returns what was wrong with the input, if anything."""
     from ..render.mathml import mathml
 
-    options = html_options(args)
-    frames = patches(
-        read_source(args),
-        dialect=options.dialect,
-        limits=args.limits,
-        policy=options.policy,
-        reasoning=options.reasoning,
-        hooks=Hooks(highlight=pygments_highlighter, math=mathml),
-    )
+    hooks = Hooks(highlight=pygments_highlighter, math=mathml)
+    frames = patches(read_source(args), **html_options(args), hooks=hooks)
     try:
         for frame in frames:
             server.call(broadcast.publish, frame)
@@ -99,7 +91,7 @@ def _serve_until_interrupted(server: "LocalServer", broadcast: Broadcast, failur
         signal.signal(signal.SIGINT, signal.default_int_handler)
         server.call(broadcast.close, failure)
         if failure is not None:
-            print(f"rillmark: {failure}", file=sys.stderr, flush=True)
+            say(failure)
         while True:
             time.sleep(3600)
     except KeyboardInterrupt:

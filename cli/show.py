@@ -2,13 +2,11 @@
 
 import argparse
 
-from ..engine.dialects import DEFAULT_DIALECT
-from ..engine.limits import DEFAULT_LIMITS
 from ..engine.sources import Source
 from ..render.terminal.device import COLOR_CHOICES
 from ..render.terminal.themes import DEFAULT_THEME, theme_styles
 from ..streams.showing import show
-from .options import add_input_options, add_reasoning_option
+from .options import add_input_options, add_reasoning_option, parser_options
 from .reading import read_source
 
 
@@ -35,15 +33,7 @@ def add_terminal_options(parser: argparse.ArgumentParser) -> None:
 
 
 def show_source(source: Source, args: argparse.Namespace) -> None:
-    show(
-        source,
-        dialect=getattr(args, "dialect", DEFAULT_DIALECT),
-        limits=getattr(args, "limits", DEFAULT_LIMITS),
-        reasoning=args.reasoning == "show",
-        width=args.width,
-        color=args.color,
-        theme=args.theme,
-    )
+    show(source, **parser_options(args), width=args.width, color=args.color, theme=args.theme)
 
 
 def _width(text: str) -> int:

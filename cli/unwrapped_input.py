@@ -1,9 +1,9 @@
 """The input under `--unwrap`."""
 
-import sys
 from collections.abc import Iterator
 
 from ..streams.checks.unwrapped_source import Unwrapped
+from .errors import say
 
 
 class UnwrappedInput(Unwrapped):
@@ -14,4 +14,4 @@ class UnwrappedInput(Unwrapped):
             yield from super().__iter__()
         finally:
             for notice in self.notices:
-                print(f"rillmark: {notice.message}", file=sys.stderr)
+                say(notice.message)

@@ -6,12 +6,12 @@ from posixpath import normpath
 
 from ..engine.bare_edit import SEARCH_MARKER
 from ..engine.code_blocks import CodeBlock
+from ..engine.file_names import canonical_language
 from .kinds import Edit, LineRange, WholeFile
 from .problems import Refusal
 from .search_replace import MALFORMED, MARKER_LIKE, read_replacements
 from .unified_diff import DiffReader, starts_diff
 
-_DIFF_LANGUAGES = {"diff", "patch", "udiff"}
 _CONFLICT_MARKER = re.compile(r"(?:<{5,9}|>{5,9})(?: \S.*)?\Z")
 
 
@@ -49,7 +49,7 @@ def _diff_start(block: CodeBlock) -> int | None:
         return None
     if starts_diff(lines[start:]):
         return start
-    labelled = block.lang.lower() in _DIFF_LANGUAGES
+    labelled = canonical_language(block.lang) == "diff"
     if block.target and block.target.path in lines[start] and lines[start][0] not in " +-":
         start += 1
     return start if labelled or starts_diff(lines[start:]) else None

@@ -5,6 +5,9 @@ from typing import ClassVar
 
 from ..containers.events import Event
 
+#: The `line`, `start` and `end` of an event that spans nothing.
+NOWHERE = (0, 0, 0)
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:

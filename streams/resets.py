@@ -1,6 +1,6 @@
 """Follows the resets in a source: each withdraws all the text before it."""
 
-import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from typing import Any, TypeVar
@@ -11,6 +11,10 @@ from .events import Reset
 from .sources import AnySource, as_source
 
 _Item = TypeVar("_Item")
+
+
+class ResetWarning(UserWarning):
+    """Output that cannot be taken back was withdrawn by its source."""
 
 
 class Documents:
@@ -65,15 +69,15 @@ def restarting(
 
 
 def irrevocable(items: Iterable[_Item | Reset]) -> Iterator[_Item]:
-    """For output that cannot be taken back: each reset becomes a notice."""
+    """For output that cannot be taken back: each reset becomes a warning."""
     for item in items:
         if isinstance(item, Reset):
-            announce_reset()
+            warn_of_reset()
         else:
             yield item
 
 
-def announce_reset() -> None:
-    print(
-        "rillmark: the output so far was withdrawn, and the answer starts again", file=sys.stderr, flush=True
-    )
+def warn_of_reset() -> None:
+    # `warnings.warn` would show only the first reset in a program, and each one spoils an output.
+    message = "the output so far was withdrawn, and the answer starts again"
+    warnings.warn_explicit(message, ResetWarning, "rillmark", 0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..engine.sources import Source
 from ..render.terminal import stream
 from .entry_points import for_any_source
-from .resets import Documents, announce_reset
+from .resets import Documents, warn_of_reset
 from .sources import AnySource
 
 
@@ -14,7 +14,7 @@ def _show_each(source: AnySource, run: Callable[[Source], None]) -> None:
     for document in documents:
         run(document)
         if documents.reset:
-            announce_reset()
+            warn_of_reset()
 
 
 show = for_any_source(stream.show, _show_each)

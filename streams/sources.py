@@ -1,6 +1,6 @@
 """Makes whatever a caller holds a source of text."""
 
-from collections.abc import AsyncIterable, Iterable, Iterator
+from collections.abc import AsyncIterable, Callable, Iterable, Iterator
 from itertools import chain
 from time import monotonic
 from typing import Any, TypeAlias
@@ -39,7 +39,7 @@ class _Undecided:
             self._source.close()
 
     def _decide(self) -> Iterator[Iterable[Any]]:
-        began = monotonic()
+        clock = started_clock()
         items = iter(self._source)
         for first in items:
             if isinstance(first, Chunk | Reset):
@@ -48,9 +48,7 @@ class _Undecided:
             else:
                 from .providers.model_stream import ModelStream
 
-                # The wait for the first item belongs to the stream's times.
-                times = chain((began,), iter(monotonic, None))
-                self._model = ModelStream(self._resumed(first, items), clock=times.__next__)
+                self._model = ModelStream(self._resumed(first, items), clock=clock)
                 yield self._model
             return
 
@@ -71,6 +69,18 @@ def as_source(source: AnySource) -> Any:
         hint = ": use aevents or apatches" if isinstance(source, AsyncIterable) else ""
         raise TypeError(f"a source is text or an iterable of chunks, not {type(source).__name__}{hint}")
     return _Undecided(source)
+
+
+def started_clock() -> Callable[[], float]:
+    """Its first reading is the present, so that the wait for a first item belongs to a stream's times."""
+    return chain((monotonic(),), iter(monotonic, None)).__next__
+
+
+def closers(source: object, iterator: object, *, may_await: bool) -> Iterator[Callable[[], object]]:
+    """An SDK's stream and its iterator are two things, and only the first holds the connection."""
+    for owner in (source,) if iterator is source else (iterator, source):
+        if close := (may_await and getattr(owner, "aclose", None)) or getattr(owner, "close", None):
+            yield close
 
 
 def finish_of(source: object) -> Finish | None:

@@ -130,3 +130,12 @@ def test_the_option_says_what_it_did():
         "finish",
     ]
     assert b"never closed" in result.stderr
+
+
+def test_unwrapping_follows_the_callers_limits():
+    deep = ">" * (rillmark.Limits().depth + 1) + " a\n"
+    assert "".join(unwrap(deep, limits=rillmark.Limits(depth=len(deep)))) == deep
+    result = run("html", "--unwrap", "--limits", f"depth={len(deep)}", data=deep.encode())
+    assert (result.returncode, result.stderr) == (0, b"") and b"<p>a</p>" in result.stdout
+    with pytest.raises(rillmark.LimitError):
+        list(unwrap("```md\n" + "a" * 20 + "\n```\n", limits=rillmark.Limits(block=10)))

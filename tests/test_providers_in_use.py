@@ -3,8 +3,10 @@
 import inspect
 import io
 import json
+import os
 import subprocess
 import sys
+import warnings
 
 import pytest
 from commands import run
@@ -62,6 +64,7 @@ def test_events_end_with_finish_also_before_raising():
     assert [type(event) for event in seen] == [rillmark.Paragraph, Finish] and seen[-1].truncated
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_withdrawn_step_is_taken_back(capsys):
     assert rillmark.to_html(WITHDRAWN) == viewed(WITHDRAWN) == rillmark.to_html(STANDING)
     events = list(rillmark.events(WITHDRAWN))
@@ -73,8 +76,33 @@ def test_a_withdrawn_step_is_taken_back(capsys):
 
 @pytest.mark.parametrize("output", [shown, rillmark.iter_html, rillmark.code_blocks])
 def test_output_that_cannot_be_taken_back_says_so(output, capsys):
-    assert "good" in "".join(map(str, output(WITHDRAWN)))
-    assert "withdrawn" in capsys.readouterr().err
+    with warnings.catch_warnings(record=True, action="default") as caught:
+        for _ in range(2):
+            assert "good" in "".join(map(str, output(WITHDRAWN)))
+    assert [warning.category for warning in caught] == [rillmark.ResetWarning] * 2
+    assert "withdrawn" in str(caught[0].message) and capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("command", [[], ["html"], ["code"]])
+def test_commands_say_so_whatever_the_warning_filters(command):
+    environment = os.environ | {"PYTHONWARNINGS": "error::UserWarning"}
+    result = run(*command, "--from", "jsonl", data=jsonl(*WITHDRAWN), env=environment)
+    assert result.returncode == 0
+    assert result.stderr == b"rillmark: the output so far was withdrawn, and the answer starts again\n"
+
+
+@pytest.mark.parametrize(
+    "read", [rillmark.events, rillmark.check, rillmark.unwrap, rillmark.ModelStream, rillmark.read_events]
+)
+def test_text_inside_a_character_is_refused(read):
+    with pytest.raises(rillmark.DecodeError, match="byte 1"):
+        list(read([b"a\xc3", "b", b"\xa9"]))
+
+
+@pytest.mark.parametrize("read", [rillmark.events, rillmark.check, rillmark.unwrap, rillmark.read_events])
+def test_a_number_among_the_text_is_refused(read):
+    with pytest.raises(TypeError, match="not int"):
+        list(read(["a", 3]))
 
 
 def test_no_edit_comes_from_withdrawn_or_truncated_text(tmp_path):

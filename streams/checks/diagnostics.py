@@ -9,7 +9,6 @@ from typing import ClassVar, Literal, TypeAlias
 from ...containers.events import Event, ReasoningEnd, ReasoningStart
 from ...edits.paths import check_spelling
 from ...edits.problems import Refusal
-from ...engine.decoding import Decoder
 from ...engine.dialects import DEFAULT_DIALECT, find_dialect
 from ...engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
 from ...engine.limits import DEFAULT_LIMITS, Limits
@@ -17,10 +16,10 @@ from ...engine.parser import Chunk, Parser
 from ...engine.sources import batches
 from ...engine.targets import UNREADABLE_RANGE
 from ...inline.links import normalize_label
+from ..chunks import LINE_ENDING, ChunkDecoder
 from ..entry_points import last_result
 from ..sources import AnySource
 
-_LINE_ENDING = re.compile(r"\r\n?|\n")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 #: `[^note]`, `[text][label]` or `[label][]`. `[1]`, `[1][2]` and `m[i][j]` are seldom meant as links.
 _REFERENCE = re.compile(r"\[(\^\w[\w-]*)\]|(?<![\w\])])\[(?!\d+\]\[\d)([^\[\]]+)\]\[(?!\^)([^\[\]]*)\]")
@@ -64,18 +63,18 @@ class Checker:
             *rules,
         )
         self._parser = Parser(dialect, limits=limits)
-        self._decoder = Decoder()
+        self._decoder = ChunkDecoder()
         self._texts: list[str] = []
         self._events: list[Event] = []
 
     def feed(self, chunk: Chunk) -> list[Diagnostic]:
-        for text in (chunk,) if isinstance(chunk, str) else self._decoder.decode(bytes(chunk)):
+        for text in self._decoder.texts(chunk):
             self._texts.append(text)
             self._events += self._parser.feed(text)
         return []
 
     def finish(self) -> list[Diagnostic]:
-        self._texts += self._decoder.decode(b"", final=True)
+        self._texts += self._decoder.finish()
         self._events += self._parser.finish()
         return self.abort()
 
@@ -131,7 +130,7 @@ def _undefined_labels(answer: Answer) -> Iterator[Diagnostic]:
         if not (isinstance(event, Paragraph | Heading | TableRow) and event.unresolved):
             continue
         unresolved = set(event.unresolved)
-        for number, line in enumerate(_LINE_ENDING.split(answer.text[event.start : event.end]), event.line):
+        for number, line in enumerate(LINE_ENDING.split(answer.text[event.start : event.end]), event.line):
             for use in _REFERENCE.finditer(_CODE_SPAN.sub("", line)):
                 label = use[1] or use[3] or use[2]
                 if normalize_label(label) in unresolved:
@@ -148,7 +147,7 @@ def _ragged_tables(answer: Answer) -> Iterator[Diagnostic]:
             continue
         if isinstance(event, TableStart):
             columns, line = len(event.alignments), event.line + 1
-            delimiters = _LINE_ENDING.split(answer.text[event.start : event.end])[-1]
+            delimiters = LINE_ENDING.split(answer.text[event.start : event.end])[-1]
             count = len(re.findall("-+", delimiters))
         else:
             line, count = event.line, len(split(answer.text[event.start : event.end], columns))

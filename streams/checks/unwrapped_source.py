@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from typing import Any, overload
 
+from ...engine.limits import DEFAULT_LIMITS, Limits
 from ...engine.sources import chunks_of
 from ..events import Finish, Reset
 from ..providers.model_stream import ModelStream
@@ -11,9 +12,9 @@ from .unwrapper import Notice, Unwrapper
 
 
 class _Unwrapping:
-    def __init__(self, source: Any) -> None:
-        self._source = source
-        self._unwrapper = Unwrapper()
+    def __init__(self, source: Any, limits: Limits) -> None:
+        self._source, self._limits = source, limits
+        self._unwrapper = Unwrapper(self._limits)
 
     @property
     def notices(self) -> list[Notice]:
@@ -26,7 +27,7 @@ class _Unwrapping:
 
     def _feed(self, chunk: Any) -> list[Any]:
         if isinstance(chunk, Reset):
-            self._unwrapper = Unwrapper()
+            self._unwrapper = Unwrapper(self._limits)
             return [chunk]
         return self._unwrapper.feed(chunk)
 
@@ -64,11 +65,11 @@ class AsyncUnwrapped(_Unwrapping):
 
 
 @overload
-def unwrap(source: AnySource) -> Unwrapped: ...
+def unwrap(source: AnySource, *, limits: Limits = ...) -> Unwrapped: ...
 @overload
-def unwrap(source: AsyncIterable[Any]) -> AsyncUnwrapped: ...
-def unwrap(source: Any) -> Unwrapped | AsyncUnwrapped:
+def unwrap(source: AsyncIterable[Any], *, limits: Limits = ...) -> AsyncUnwrapped: ...
+def unwrap(source: Any, *, limits: Limits = DEFAULT_LIMITS) -> Unwrapped | AsyncUnwrapped:
     """A source whose answer is out of its Markdown fence, or out of reasoning that never closed."""
     if isinstance(source, AsyncIterable):
-        return AsyncUnwrapped(source if isinstance(source, ModelStream) else ModelStream(source))
-    return Unwrapped(as_source(source))
+        return AsyncUnwrapped(source if isinstance(source, ModelStream) else ModelStream(source), limits)
+    return Unwrapped(as_source(source), limits)

@@ -4,10 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 
 from ...containers.events import Event, ReasoningEnd, ReasoningStart
-from ...engine.decoding import Decoder
 from ...engine.events import CodeEnd, CodeLine, CodeStart, Paragraph, ThematicBreak
+from ...engine.limits import Limits
 from ...engine.parser import Chunk, Parser
 from ...engine.reasoning import ReasoningText
+from ..chunks import ChunkDecoder
 
 #: More text than this, before or after the fence, is part of the answer and not chatter.
 MAX_CHATTER = 400
@@ -27,10 +28,11 @@ class Notice(Event):
 class Unwrapper:
     """Fed like a parser, it gives text. That is held for as long as the answer may need unwrapping."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         self.notices: list[Notice] = []
-        self._parser = Parser("chat")
-        self._decoder = Decoder()
+        self._limits = limits
+        self._parser = Parser("chat", limits=limits)
+        self._decoder = ChunkDecoder()
         self._held: deque[str] = deque()
         self._released = self._received = 0
         self._passing = False
@@ -41,7 +43,7 @@ class Unwrapper:
 
     def feed(self, chunk: Chunk) -> list[str]:
         texts = []
-        for text in (chunk,) if isinstance(chunk, str) else self._decoder.decode(bytes(chunk)):
+        for text in self._decoder.texts(chunk):
             self._held.append(text)
             self._received += len(text)
             if not self._passing:
@@ -50,7 +52,7 @@ class Unwrapper:
         return texts + self._release(self._received) if self._passing else texts
 
     def finish(self) -> list[str]:
-        self._held += self._decoder.decode(b"", final=True)
+        self._held += self._decoder.finish()
         return self.abort()
 
     def abort(self) -> list[str]:
@@ -116,7 +118,7 @@ class Unwrapper:
 
     def _recover(self, reasoning: ReasoningStart) -> list[str]:
         self._release(reasoning.end)
-        inner = Unwrapper()
+        inner = Unwrapper(self._limits)
         texts = inner.feed(self._take_text(self._received)) + inner.finish()
         message = "the reasoning never closed, so its text is taken as the answer"
         self.notices += (Notice(reasoning.line, 0, 0, "recovered", message), *inner.notices)
@@ -129,8 +131,8 @@ class Unwrapper:
         # Without a closer there is no telling where the answer ends, so all of it stays.
         chatter, rest = (after.strip(), "\n") if end.closed else ("", after or "\n")
         dropped = "\n".join(filter(None, (before, chatter)))
-        message = "the answer was inside a Markdown fence" + ", and the text around it was dropped" * bool(
-            dropped
-        )
+        message = "the answer was inside a Markdown fence"
+        if dropped:
+            message += ", and the text around it was dropped"
         self.notices.append(Notice(fence.line, 0, 0, "unwrapped", message, dropped))
         return ["\n".join(self._lines) + rest]

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from inspect import isawaitable
 from itertools import chain
-from time import monotonic
 from typing import Any, TypeAlias
 
 from ...containers.events import Event
@@ -14,7 +13,7 @@ from ...engine.parser import Chunk
 from ...engine.sources import chunks_of
 from ..events import Reset
 from ..providers.model_stream import ModelStream
-from ..sources import AnySource, closing_events
+from ..sources import AnySource, closers, closing_events, started_clock
 
 AnyAsyncSource: TypeAlias = AnySource | AsyncIterable[Any]
 
@@ -36,14 +35,13 @@ class AsyncSource:
         return closing_events(self._given) or closing_events(self._model)
 
     async def chunks(self) -> AsyncGenerator[Chunk | Reset, None]:
-        # The wait for the first item belongs to the stream's times.
-        times = chain((monotonic(),), iter(monotonic, None))
+        clock = started_clock()
         first = await anext(self._items, _END)
         if first is _END:
             return
         items: Any = self._resumed(first)
         if not isinstance(first, Chunk | Reset):
-            items = self._model = ModelStream(items, clock=times.__next__)
+            items = self._model = ModelStream(items, clock=clock)
         async with aclosing(items):
             async for item in items:
                 for chunk in chunks_of(item) if isinstance(item, Chunk) else (item,):
@@ -55,10 +53,8 @@ class AsyncSource:
             item = await anext(self._items, _END)
 
     async def aclose(self) -> None:
-        """An SDK's stream and its iterator are two things, and only the first holds the connection."""
-        for owner in (self._source,) if self._items is self._source else (self._items, self._source):
-            close = getattr(owner, "aclose", None) or getattr(owner, "close", None)
-            if close and isawaitable(closing := close()):
+        for close in closers(self._source, self._items, may_await=True):
+            if isawaitable(closing := close()):
                 await closing
 
 

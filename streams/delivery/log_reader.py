@@ -11,12 +11,12 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 from ...containers import events as container_events
 from ...containers.events import Event
 from ...engine import events as leaf_events
-from ...engine.decoding import Decoder
 from ...engine.errors import InputError
 from ...engine.sources import Source, chunks_of
 from ...render.html_stream import Frame
 from .. import events as stream_events
 from ..checks import unwrapper
+from ..chunks import LINE_ENDING, ChunkDecoder
 from ..revisions import events as revision_events
 from . import batching
 from .log_writer import LOG_VERSION
@@ -29,7 +29,6 @@ _EVENT_CLASSES = {
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
 }
-_LINE_ENDING = re.compile(r"\r\n?|\n")
 #: A comment or a field of server-sent events that carries no record.
 _SSE_ASIDE = re.compile(r"(event|id|retry)?:")
 
@@ -80,17 +79,17 @@ def _read_log(log: Source, convert: Callable[[Any], _Item]) -> Iterator[_Item]:
 
 
 def _lines(log: Source) -> Iterator[str]:
-    decoder, after_carriage_return = Decoder(), False
+    decoder, after_carriage_return = ChunkDecoder(), False
     pieces: list[str] = []
     for chunk in chunks_of(log):
-        for text in filter(None, (chunk,) if isinstance(chunk, str) else decoder.decode(bytes(chunk))):
-            *ended, rest = _LINE_ENDING.split(text.removeprefix("\n") if after_carriage_return else text)
+        for text in filter(None, decoder.texts(chunk)):
+            *ended, rest = LINE_ENDING.split(text.removeprefix("\n") if after_carriage_return else text)
             after_carriage_return = text.endswith("\r")
             for piece in ended:
                 yield "".join([*pieces, piece])
                 pieces.clear()
             pieces.append(rest)
-    yield "".join([*pieces, *decoder.decode(b"", final=True)])
+    yield "".join([*pieces, *decoder.finish()])
 
 
 def _read(hint: Any, value: Any, name: str) -> Any:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..chunks import LINE_ENDING
 from .errors import StreamError
 
 #: Characters in one event or line. Events may carry whole images.
@@ -12,7 +13,6 @@ SIZE_LIMIT = 64 << 20
 #: Stands for `data: [DONE]`.
 DONE = object()
 
-_LINE_ENDING = re.compile(r"\r\n|\r|\n")
 _SSE_LINE = re.compile(r"(?:data|event|id|retry)(?::|$)|:")
 _OTHER_FIELD = re.compile(r"[\w-]+:")
 _KEEP_ALIVES = ("ping", "keepalive", "keep-alive", "heartbeat")
@@ -34,7 +34,7 @@ class JsonLines:
     def feed(self, text: str) -> Iterator[Any]:
         if not text:
             return
-        *ended, rest = _LINE_ENDING.split(text.removeprefix(self._skippable))
+        *ended, rest = LINE_ENDING.split(text.removeprefix(self._skippable))
         self._skippable = "\n" if text.endswith("\r") else ""
         for piece in ended:
             self._hold(piece)

@@ -5,10 +5,12 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, It
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self
 
-from ...engine.decoding import Decoder
+from ...engine.parser import Chunk
 from ...engine.reasoning import ReasoningText
 from ...engine.sources import chunks_of
-from ..events import Finish, Reset, Usage
+from ..chunks import ChunkDecoder
+from ..events import NOWHERE, Finish, Reset, Usage
+from ..sources import closers
 from .errors import MalformedEvent, ProviderError, StreamError
 from .formats import EventReader
 from .framing import FRAMINGS
@@ -46,7 +48,7 @@ class ModelStream:
         self._iterator: Any = None
         self._closed = False
         self._whole = whole
-        self._decoder = Decoder()
+        self._decoder = ChunkDecoder()
         self._framing = FRAMINGS[format]() if format else None
         self._transcript = Transcript()
         self._reader = EventReader(self._transcript)
@@ -69,10 +71,8 @@ class ModelStream:
         def _read(self) -> object: ...
 
     def _take(self, item: Any) -> Iterator[str | Reset]:
-        if isinstance(item, str):
-            yield from self._take_text(item)
-        elif isinstance(item, bytes | bytearray | memoryview):
-            for text in self._decoder.decode(bytes(item)):
+        if isinstance(item, Chunk):
+            for text in self._decoder.texts(item):
                 yield from self._take_text(text)
         elif self._framing:
             raise TypeError(f"with a format, a chunk is str or bytes, not {type(item).__name__}")
@@ -131,19 +131,13 @@ class ModelStream:
             transcript, timer = self._transcript, self._timer
             usage = None if transcript.usage == Usage() else transcript.usage
             times = timer.first_token, timer.first_text, timer.elapsed()
-            self.finish = Finish(0, 0, 0, reason, truncated, transcript.refused, error, *times, usage)
+            self.finish = Finish(*NOWHERE, reason, truncated, transcript.refused, error, *times, usage)
 
     def _closers(self) -> Iterator[Callable[[], object]]:
-        """An SDK's stream and its iterator are two things, and only the first holds the connection."""
         self._note_failure(None)
         if not self._closed:
             self._closed = True
-            names = ("aclose", "close") if isinstance(self, _AsyncStream) else ("close",)
-            for owner in (
-                (self._source,) if self._iterator is self._source else (self._iterator, self._source)
-            ):
-                if name := next((name for name in names if hasattr(owner, name)), None):
-                    yield getattr(owner, name)
+            yield from closers(self._source, self._iterator, may_await=isinstance(self, _AsyncStream))
 
 
 def require_whole(finish: Finish | None) -> None:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from ...engine.reasoning import ReasoningText
-from ..events import Reset, Usage
+from ..events import NOWHERE, Reset, Usage
 from .errors import StreamError
 
 _FILTERED = {"content_filter", "content-filter", "refusal"}
@@ -113,7 +113,7 @@ class Transcript:
             return
         if self._standing is None:
             raise StreamError("a step was withdrawn from a stream that did not begin with a start event")
-        self.chunks += [Reset(0, 0, 0, "the provider withdrew a step"), *self._standing]
+        self.chunks += [Reset(*NOWHERE, "the provider withdrew a step"), *self._standing]
         self._kept = []
         self._voices = _Voice(str), _Voice(ReasoningText)
         for chunk in self._standing:

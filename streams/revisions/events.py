@@ -6,9 +6,6 @@ from ...containers.events import Event
 from ..checks.diagnostics import Diagnostic
 from ..events import Finish
 
-#: The `line`, `start` and `end` of these events.
-NOWHERE = (0, 0, 0)
-
 
 @dataclass(slots=True)
 class Wait(Event):

@@ -14,9 +14,9 @@ from typing import Any, TypeAlias
 from ...containers.events import Event
 from ...engine.parser import Parser
 from ...engine.reasoning import ReasoningText
-from ..events import Finish, Reset
+from ..events import NOWHERE, Finish, Reset
 from ..providers.model_stream import ModelStream
-from .events import NOWHERE, Wait, WaitEnd
+from .events import Wait, WaitEnd
 
 #: Takes a prompt. Returns a `ModelStream`, anything that one reads, or an awaitable of either.
 Generate: TypeAlias = Callable[[str], object]

@@ -12,7 +12,7 @@ from ...render.html_options import HtmlOptions
 from ...render.html_stream import FORMAT_VERSION, Frame, HtmlStream
 from ...render.html_view import HtmlView, wait_operation
 from ...render.live_content import Operation
-from ..events import Reset
+from ..events import NOWHERE, Reset
 from . import events as revision
 from .lit_words import mark_changes
 
@@ -49,7 +49,7 @@ class EventOutput:
             return self._parser.feed(step)
         if isinstance(step, Replacement):
             whole = events(step.chunks, dialect=self._dialect, reasoning=self._reasoning)
-            return [Reset(*revision.NOWHERE, step.reason), *whole, step.event]
+            return [Reset(*NOWHERE, step.reason), *whole, step.event]
         if isinstance(step, Reset):
             self._parser = None
         return [*self.finish(), step] if isinstance(step, _TEXT_ENDS) else [step]

@@ -7,9 +7,9 @@ from contextlib import aclosing
 
 from ...engine.dialects import DEFAULT_DIALECT
 from ...render.html import to_html
-from ..events import Reset
+from ..events import NOWHERE, Reset
 from .answer_run import AnswerRun
-from .events import NOWHERE, DraftEnd, DraftSkipped, DraftStart, Refined, RefineFailed
+from .events import DraftEnd, DraftSkipped, DraftStart, Refined, RefineFailed
 from .lit_words import lit_words
 from .model_call import Generate, ModelCall
 from .output import Replacement, Step

@@ -6,9 +6,9 @@ from typing import Literal
 
 from ...engine.dialects import DEFAULT_DIALECT
 from ..checks.diagnostics import Rule, check
-from ..events import Reset
+from ..events import NOWHERE, Reset
 from .answer_run import AnswerRun
-from .events import NOWHERE, Attempt, RepairEnd
+from .events import Attempt, RepairEnd
 from .model_call import Generate, ModelCall
 from .output import Replacement, Step
 from .task_context import TaskContext, as_prompt, numbered, quoted

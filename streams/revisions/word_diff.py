@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -23,7 +23,7 @@ _PHRASE = 5
 def changed_words(old: str, new: str) -> list[tuple[int, int]]:
     """The half-open spans of the words that plain text `new` adds or changes, if `old` has any words."""
     words = list(find_words(new))
-    return [words[i].span() for i in changed_indexes(_keys(old), [word_key(word[0]) for word in words])]
+    return [words[i].span() for i in changed_indexes(_keys(find_words(old)), _keys(words))]
 
 
 def find_words(text: str) -> Iterator[re.Match[str]]:
@@ -46,8 +46,8 @@ def changed_indexes(old: Sequence[str], new: Sequence[str]) -> list[int]:
     return [index for index in range(len(new)) if index not in kept]
 
 
-def _keys(text: str) -> list[str]:
-    return [word_key(word[0]) for word in find_words(text)]
+def _keys(words: Iterable[re.Match[str]]) -> list[str]:
+    return [word_key(word[0]) for word in words]
 
 
 @cache
