@@ -32,7 +32,7 @@ def checkbox(event: ItemStart) -> str:
 def code_tag(event: CodeStart, dialect: str) -> str:
     name = event.lang
     if name != event.info and not find_dialect(dialect).parses_code_class:
-        name = re.split(r"[ \t\n]", event.info, maxsplit=1)[0]
+        name = re.split(r"[ \t\n]", event.info.lstrip(" \t\n"), maxsplit=1)[0]
     return f'<code class="language-{escape(name)}">' if name else "<code>"
 
 

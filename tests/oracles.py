@@ -17,10 +17,12 @@ DECIDED_DIFFERENCES = {
     "space-only line after an empty item": rf"{_MARKER}[ \t]*\n[ \t>]*[ \t](?=\n)",
     "tab-indented fence": r"(?s)\t(?= *(?:```|~~~).*\n[ \t>]*[ \t])",
     "indent of a lazy line": (
-        rf"(?s){_CONTAINER}.*(?:\\\n|\]:\s*\S[^\n]*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\][(:].*\n(?=.*[)'\"]))"
+        rf"(?s){_CONTAINER}.*(?:\\\n|\]:.*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\]\(.*\n(?=.*\)))"
         r"[ \t>]*[ \t](?=\S)"
     ),
-    "item that opens with only definitions": rf"(?s){_MARKER}\s+\[.+\]:.+{_BLANK_LINE}",
+    "definitions as an item's first or last block": (
+        rf"(?s){_MARKER}\s+\[.+\]:.+{_BLANK_LINE}|{_MARKER}\s.*{_BLANK_LINE}[ \t>]+\[[^\n]+\]:"
+    ),
     "code span after an unmatched backtick run": r"(?s)(?<!`)(`+)(?!`)(?=(?:.*?[^`]`){4})",
     "blank label after a reference": r"\]\[\s+(?=\])",
     "link around a link and brackets": r"(?s)\[(?=.*\[.*\].*\[.*\].*\][(\[])",
@@ -28,8 +30,9 @@ DECIDED_DIFFERENCES = {
         r"(?s)<!--(?=.*<!)|<!--.*-(?=-->)|<!\[CDATA\[.*\](?=\]\]>)|<\?.*\?(?=\?>)"
     ),
     "escaped reference outside text": r"(?s)(?:\][(:]|```|~~~).*\\&(?=#?\w+;)",
-    "line feed reference in an image's description": r"(?s)!\[.*&#10;",
-    "space at an end of a pointed address": r"(?s)\][(:]\s*<(?:[ \t]|[^\n]*[ \t](?=>))",
+    "line ending in an image's description": r"(?s)!\[.*(?:&#10;|<.*\n(?=.*>.*\]))",
+    "empty title": r"(?s)\][(:].*\s(?:\"\"|''|\(\))",
+    "whitespace in a pointed address": r"\][(:]\s*<(?:[ \t]|.*(?:[ \t](?=>)|\\\n))",
     "control character": r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]",
 }
 #: The same for cmark-gfm, which is built on CommonMark 0.29.

@@ -56,6 +56,11 @@ def test_inline_findings(text, html):
     assert spec_html(text) == f"<p>{html}</p>\n"
 
 
+@pytest.mark.parametrize("dialect", ["commonmark", "gfm", "chat"])
+def test_the_language_is_the_first_word_after_a_space_reference(dialect):
+    assert spec_html("```&#32;a b", dialect) == '<pre><code class="language-a"></code></pre>\n'
+
+
 @pytest.mark.parametrize("dialect", ["gfm", "chat"])
 def test_a_bare_link_after_a_backslash(dialect):
     assert spec_html("\\http://a.b", dialect) == '<p>\\<a href="http://a.b">http://a.b</a></p>\n'
@@ -73,6 +78,7 @@ DECIDED = [
     ("a <![CDATA[]]]>", "<![CDATA[]]]>"),
     ("[a](\\&amp;)", 'href="&amp;amp;"'),
     ("![&#10;](u)", 'alt=" "'),
+    ("[a](b '')", '<a href="b">'),
     ("[a](<b >)", 'href="b%20"'),
     ("[a](\x01)", "[a](\x01)"),
 ]
