@@ -164,3 +164,25 @@ def test_a_follow_up_carries_the_latest_text_and_every_change():
     assert all(part in prompt for part in ("The task", "1. Be brief", "1. Shorter\n2. Kinder"))
     assert "Old" not in prompt
     assert [block.code for block in rillmark.code_blocks(prompt)] == ["```\nNew\n```"]
+
+
+@pytest.mark.parametrize("chunks", [["ok\n\n>>> a\n"], ["ok\n\n", ">>> a\n"], ["ok\n\n>>> a"]])
+def test_a_limit_comes_after_the_text_before_it_and_spares_a_draft(chunks):
+    limits = rillmark.Limits(depth=2)
+    for begin in (
+        lambda: rillmark.repair("Task", lambda prompt: chunks, limits=limits),
+        lambda: rillmark.draft_then_refine("Task", draft=lambda prompt: chunks, refine=str, limits=limits),
+    ):
+        events, view = [], rillmark.HtmlView()
+        with pytest.raises(rillmark.LimitError):
+            events.extend(begin())
+        assert [rillmark.plain_text(event.inlines) for event in events if event.type == "paragraph"] == ["ok"]
+        with pytest.raises(rillmark.LimitError):
+            for frame in begin().patches():
+                view.apply(frame)
+        assert view.html() == "<p>ok</p>\n" and view.ended
+    run = rillmark.draft_then_refine(
+        "Task", draft=lambda prompt: "hi", refine=lambda prompt: chunks, limits=limits
+    )
+    *_, last = run
+    assert last.type == "refine_failed" and "depth" in last.reason and run.text == "hi"

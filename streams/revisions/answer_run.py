@@ -10,6 +10,7 @@ from contextlib import aclosing
 from typing import Any, Protocol, TypeVar
 
 from ...containers.events import Event
+from ...engine.limits import Limits
 from ...render.hooks import NO_HOOKS, Hooks
 from ...render.html_options import HtmlOptions
 from ...render.html_stream import Frame
@@ -31,9 +32,11 @@ class AnswerRun:
     `history` is the events so far that are not the text's own.
     """
 
-    def __init__(self, steps: Callable[[bool], AsyncGenerator[Step, None]], dialect: str) -> None:
+    def __init__(
+        self, steps: Callable[[bool], AsyncGenerator[Step, None]], dialect: str, limits: Limits
+    ) -> None:
         self._steps: Callable[[bool], AsyncGenerator[Step, None]] | None = steps
-        self._options = HtmlOptions(dialect)
+        self._options = HtmlOptions(dialect, limits=limits)
         self._options.parser()  # An unknown dialect is no reason to pay for an answer.
         self.history: list[Event] = []
 
@@ -56,10 +59,10 @@ class AnswerRun:
         return [event for event in self.history if isinstance(event, revision.Attempt)]
 
     def events(self, *, reasoning: bool = True, preview: bool = False) -> Generator[Event, None, None]:
-        return _without_loop(self._read(EventOutput(self._options.dialect, reasoning, preview), False))
+        return _without_loop(self._read(EventOutput(self._options, reasoning, preview), False))
 
     def aevents(self, *, reasoning: bool = True, preview: bool = False) -> AsyncGenerator[Event, None]:
-        return self._read(EventOutput(self._options.dialect, reasoning, preview), True)
+        return self._read(EventOutput(self._options, reasoning, preview), True)
 
     __iter__ = events
     __aiter__ = aevents
@@ -72,7 +75,7 @@ class AnswerRun:
         reasoning: bool = True,
         hooks: Hooks = NO_HOOKS,
     ) -> Generator[Frame, None, None]:
-        options = HtmlOptions(self._options.dialect, unsafe, policy, reasoning, hooks)
+        options = self._options._replace(unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks)
         return _without_loop(self._read(FrameOutput(options), False))
 
     def apatches(
@@ -83,9 +86,8 @@ class AnswerRun:
         reasoning: bool = True,
         hooks: Hooks = NO_HOOKS,
     ) -> AsyncGenerator[Frame, None]:
-        return self._read(
-            FrameOutput(HtmlOptions(self._options.dialect, unsafe, policy, reasoning, hooks)), True
-        )
+        options = self._options._replace(unsafe=unsafe, policy=policy, reasoning=reasoning, hooks=hooks)
+        return self._read(FrameOutput(options), True)
 
     async def _read(self, output: _Output[_Item], on_loop: bool) -> AsyncGenerator[_Item, None]:
         start, self._steps = self._steps, None

@@ -12,6 +12,7 @@ from inspect import isawaitable, iscoroutine
 from typing import Any, TypeAlias
 
 from ...containers.events import Event
+from ...engine.limits import LimitError, Limits
 from ...engine.parser import Parser
 from ...engine.reasoning import ReasoningText
 from ..events import NOWHERE, Finish, Reset
@@ -33,8 +34,8 @@ class ModelCall:
     has_text: bool
     _probe: Parser
 
-    def __init__(self, stage: str, dialect: str, on_loop: bool) -> None:
-        self._stage, self._dialect, self._on_loop = stage, dialect, on_loop
+    def __init__(self, stage: str, dialect: str, limits: Limits, on_loop: bool) -> None:
+        self._stage, self._dialect, self._limits, self._on_loop = stage, dialect, limits, on_loop
         self._model: ModelStream | None = None
         self._began = self._call_seconds = 0.0
         self.error: Exception | None = None
@@ -77,7 +78,7 @@ class ModelCall:
             raise
         except Exception as error:
             self.error = error
-        self.has_text = self.has_text or bool(self._probe.finish())
+        self.has_text = self.has_text or bool(self._probe.abort())
         self.finish = self._timed_finish()
         if waiting:
             for event in self._end_wait(on_text):
@@ -86,14 +87,20 @@ class ModelCall:
     def _start_text(self) -> None:
         self.chunks = []
         self.has_text = False
-        self._probe = Parser(self._dialect, reasoning=False)
+        self._probe = Parser(self._dialect, reasoning=False, limits=self._limits)
 
     def _note(self, chunk: str | Reset) -> None:
         if isinstance(chunk, Reset):
             self._start_text()
         else:
             self.chunks.append(chunk)
-            self.has_text = self.has_text or bool(self._probe.feed(chunk) or self._probe.preview().events)
+            self.has_text = self.has_text or self._shows(chunk)
+
+    def _shows(self, chunk: str) -> bool:
+        try:
+            return bool(self._probe.feed(chunk) or self._probe.preview().events)
+        except LimitError:  # The output raises it again, after the text before it.
+            return True
 
     def _end_wait(self, on_text: Event | None) -> list[Event]:
         end = WaitEnd(*NOWHERE, self._stage, time.monotonic() - self._began)

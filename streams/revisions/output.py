@@ -1,6 +1,7 @@
 """Turns the steps of a repair or a refinement into events, or into patch frames."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from ...containers.events import Event
@@ -38,25 +39,28 @@ _TEXT_ENDS = (
 
 
 class EventOutput:
-    def __init__(self, dialect: str, reasoning: bool, preview: bool) -> None:
-        self._parser_type = PreviewingParser if preview else Parser
+    def __init__(self, options: HtmlOptions, reasoning: bool, preview: bool) -> None:
+        kind = PreviewingParser if preview else Parser
+        self._new_parser = partial(kind, options.dialect, reasoning=reasoning, limits=options.limits)
+        self._events = partial(events, dialect=options.dialect, reasoning=reasoning, limits=options.limits)
         self._parser: Parser | None = None
-        self._dialect, self._reasoning = dialect, reasoning
 
     def take(self, step: Step) -> list[Event]:
         if isinstance(step, str):
-            self._parser = self._parser or self._parser_type(self._dialect, reasoning=self._reasoning)
+            self._parser = self._parser or self._new_parser()
             return self._parser.feed(step)
         if isinstance(step, Replacement):
-            whole = events(step.chunks, dialect=self._dialect, reasoning=self._reasoning)
-            return [Reset(*NOWHERE, step.reason), *whole, step.event]
+            return [Reset(*NOWHERE, step.reason), *self._events(step.chunks), step.event]
         if isinstance(step, Reset):
             self._parser = None
-        return [*self.finish(), step] if isinstance(step, _TEXT_ENDS) else [step]
+        if isinstance(step, _TEXT_ENDS) and self._parser:
+            rest, self._parser = self._parser.finish(), None
+            return [*rest, step]
+        return [step]
 
     def finish(self) -> list[Event]:
-        parser, self._parser = self._parser, None
-        return parser.finish() if parser else []
+        """A text is still open only if the run failed in it."""
+        return self._parser.abort() if self._parser else []
 
 
 class FrameOutput:
@@ -88,7 +92,8 @@ class FrameOutput:
         return [*frames, self._frame([], status)] if status else frames
 
     def finish(self) -> list[Frame]:
-        return [self._frame([["end"]], fresh=self._withdrawn)]
+        rest = self._text(self._stream.abort()) if self._stream else []
+        return [*rest, self._frame([["end"]], fresh=self._withdrawn)]
 
     def _text(self, frames: Iterable[Frame]) -> list[Frame]:
         ops = [op for frame in frames for op in frame["ops"] if op != ["end"]]

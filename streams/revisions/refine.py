@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from ...engine.dialects import DEFAULT_DIALECT
+from ...engine.limits import DEFAULT_LIMITS, LimitError, Limits
 from ...render.html import to_html
 from ..events import NOWHERE, Reset
 from .answer_run import AnswerRun
@@ -17,7 +18,12 @@ from .task_context import TaskContext, as_prompt, quoted
 
 
 def draft_then_refine(
-    task: str | TaskContext, *, draft: Generate | None, refine: Generate, dialect: str = DEFAULT_DIALECT
+    task: str | TaskContext,
+    *,
+    draft: Generate | None,
+    refine: Generate,
+    dialect: str = DEFAULT_DIALECT,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> AnswerRun:
     """Streams `draft(prompt)`. It stays until `refine(prompt with the draft)` has arrived whole.
 
@@ -27,7 +33,8 @@ def draft_then_refine(
 
     async def steps(on_loop: bool) -> AsyncGenerator[Step, None]:
         draft_id = uuid.uuid4().hex
-        first, second = ModelCall("draft", dialect, on_loop), ModelCall("refine", dialect, on_loop)
+        first = ModelCall("draft", dialect, limits, on_loop)
+        second = ModelCall("refine", dialect, limits, on_loop)
         if draft is None:
             yield DraftSkipped(*NOWHERE, "none was asked for", None)
         else:
@@ -51,18 +58,23 @@ def draft_then_refine(
             if second.error and not first.has_text:
                 raise second.error
         elif first.has_text:
-            texts = first.chunks, second.chunks, dialect
-            changed = await asyncio.to_thread(_changed, *texts) if on_loop else _changed(*texts)
+            texts = first.chunks, second.chunks, dialect, limits
+            try:
+                changed = await asyncio.to_thread(_changed, *texts) if on_loop else _changed(*texts)
+            except LimitError as error:
+                yield RefineFailed(*NOWHERE, str(error), second.text, second.finish)
+                return
             refined = Refined(*NOWHERE, uuid.uuid4().hex, draft_id, second.text, changed, second.finish)
             yield Replacement("refined", second.chunks, refined)
         else:
             yield Refined(*NOWHERE, uuid.uuid4().hex, None, second.text, (), second.finish)
 
-    return AnswerRun(steps, dialect)
+    return AnswerRun(steps, dialect, limits)
 
 
-def _changed(draft: list[str], refined: list[str], dialect: str) -> tuple[str, ...]:
-    return tuple(lit_words(to_html(draft, dialect=dialect), to_html(refined, dialect=dialect)))
+def _changed(draft: list[str], refined: list[str], dialect: str, limits: Limits) -> tuple[str, ...]:
+    old, new = (to_html(text, dialect=dialect, limits=limits) for text in (draft, refined))
+    return tuple(lit_words(old, new))
 
 
 def _refine_prompt(prompt: str, draft: ModelCall) -> str:

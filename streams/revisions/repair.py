@@ -5,6 +5,7 @@ from contextlib import aclosing
 from typing import Literal
 
 from ...engine.dialects import DEFAULT_DIALECT
+from ...engine.limits import DEFAULT_LIMITS, Limits
 from ..checks.diagnostics import Rule, check
 from ..events import NOWHERE, Reset
 from .answer_run import AnswerRun
@@ -23,6 +24,7 @@ def repair(
     on: Literal["any", "errors", "never"] = "any",
     rules: Iterable[Rule] = (),
     dialect: str = DEFAULT_DIALECT,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> AnswerRun:
     """Streams `generate(prompt)`, and a second attempt if the first has the problems that `on` names.
 
@@ -33,11 +35,11 @@ def repair(
     prompt, rules = as_prompt(task), tuple(rules)
 
     def record(number: int, call: ModelCall) -> Attempt:
-        problems = tuple(check(call.text, dialect=dialect, rules=rules))
+        problems = tuple(check(call.text, dialect=dialect, rules=rules, limits=limits))
         return Attempt(*NOWHERE, number, call.text, problems, call.failure, call.finish)
 
     async def steps(on_loop: bool) -> AsyncGenerator[Step, None]:
-        first_call = ModelCall("answer", dialect, on_loop)
+        first_call = ModelCall("answer", dialect, limits, on_loop)
         async with aclosing(first_call.stream(generate, prompt)) as stream:
             async for step in stream:
                 yield step
@@ -49,7 +51,7 @@ def repair(
             return
 
         yield Reset(*NOWHERE, "repair")
-        second_call = ModelCall("repair", dialect, on_loop)
+        second_call = ModelCall("repair", dialect, limits, on_loop)
         async with aclosing(second_call.stream(generate, _repair_prompt(prompt, first))) as stream:
             async for step in stream:
                 yield step
@@ -59,7 +61,7 @@ def repair(
         else:
             yield RepairEnd(*NOWHERE, 2, None)
 
-    return AnswerRun(steps, dialect)
+    return AnswerRun(steps, dialect, limits)
 
 
 def _repair_prompt(prompt: str, first: Attempt) -> str:
