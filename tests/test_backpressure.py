@@ -11,6 +11,7 @@ import threading
 
 import pytest
 from documents import ALL_DOCUMENTS, random_cuts
+from wire import chat
 
 import rillmark
 from rillmark import CodeBatch, CodeLine, Preview
@@ -227,14 +228,10 @@ async def test_a_sync_source_leaves_the_loop_free_and_is_closed():
     assert closed.wait(20)
 
 
-def delta(content, reason=None):
-    return {"choices": [{"index": 0, "delta": {"content": content}, "finish_reason": reason}]}
-
-
 @pytest.mark.parametrize("wrap", [lambda source: source, rillmark.ModelStream])
 @in_loop
 async def test_provider_chunks_end_in_a_finish_event(wrap):
-    source = Source([delta("Hel"), delta("lo", "stop")])
+    source = Source([chat("Hel"), chat("lo", "stop")])
     paragraph, finish = await collect(rillmark.aevents(wrap(source)))
     assert (paragraph.inlines, finish.reason, source.closed) == (("Hello",), "stop", 1)
 
@@ -242,7 +239,7 @@ async def test_provider_chunks_end_in_a_finish_event(wrap):
 @both
 @in_loop
 async def test_leaving_a_model_stream_closes_what_it_reads(stream):
-    source = Source([delta("# A\n")], "stall")
+    source = Source([chat("# A\n")], "stall")
     items = stream(rillmark.ModelStream(source))
     await anext(items)
     await items.aclose()
@@ -261,7 +258,7 @@ async def test_a_reset_starts_a_new_document():
 async def test_a_failed_model_stream_gives_its_text_then_its_finish():
     events = []
     with pytest.raises(ConnectionError):
-        async for event in rillmark.aevents(Source([delta("Half")], ConnectionError("lost"))):
+        async for event in rillmark.aevents(Source([chat("Half")], ConnectionError("lost"))):
             events.append(event)
     assert (events[0].inlines, events[1].error) == (("Half",), "lost")
 
