@@ -17,7 +17,7 @@ DECIDED_DIFFERENCES = {
     "space-only line after an empty item": rf"{_MARKER}[ \t]*\n[ \t>]*[ \t](?=\n)",
     "tab-indented fence": r"(?s)\t(?= *(?:```|~~~).*\n[ \t>]*[ \t])",
     "indent of a lazy line": (
-        rf"(?s){_CONTAINER}.*(?:\\\n|\]:.*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\]\(.*\n(?=.*\)))"
+        rf"(?s){_CONTAINER}.*(?:\\\n|\]:(?:(?!{_BLANK_LINE}).)*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\]\(.*\n(?=.*\)))"
         r"[ \t>]*[ \t](?=\S)"
     ),
     "definitions as an item's first or last block": (
@@ -39,7 +39,7 @@ DECIDED_DIFFERENCES = {
 DECIDED_GFM_DIFFERENCES = {
     "task with another marker on its line": (
         rf"{_CONTAINER}[ \t]*{_MARKER}[ \t]+\[(?=[ xX]\][ \t])|{_MARKER}[ \t]+\[ \].*\[[xX]\]"
-        rf"|\S[ \t]*\n(?: {{4}}| *\t)[ \t]*{_MARKER} \[(?=[ xX]\][ \t])"
+        rf"|\S[ \t]*\n(?: {{4}}| *\t)[ \t]*\w?{_MARKER} \[(?=[ xX]\][ \t])"
     ),
     "lone tag on a lazy line": rf"(?s){_CONTAINER}.*\S[ \t]*\n[ \t>]*<(?=/?\w+\s*>(?![^\n]))",
     "definition or escaped pipe above a header": rf"(?:\\\||\]:)(?=.*(?:\n.+)+{_DELIMITER_ROW})",
@@ -47,8 +47,9 @@ DECIDED_GFM_DIFFERENCES = {
     "lazy header row": rf"(?s){_CONTAINER}.*\n[ \t>]*[ \t](?=\|[^\n]*{_DELIMITER_ROW})",
     "malformed address": r"www\.(?![a-zA-Z0-9])|@(?=\.|\S*@)|(?:mailto|xmpp):@|[.+_:-](?=mailto:|xmpp:)",
     "tightness after an empty footnote, a table without rows or a rule": (
-        rf"(?s){_MARKER}\s.*(?:\[\^\w+\]:(?=[ \t]*\n)|{_DELIMITER_ROW}(?=\n)|---(?={_BLANK_LINE}))"
+        rf"(?s){_MARKER}\s.*(?:\[\^\w+\]:(?=[ \t]*\n)|{_DELIMITER_ROW}(?=\n)|(?:- *){{3}}(?={_BLANK_LINE}))"
     ),
+    "emphasis by the older rules": r"(?s)\*.*_.*\*\*.*_.*\*\*",
     "space-only line in a footnote": r"(?s)\[\^\w+\]:.*\n[ \t>]*[ >](?=\n)",
     "footnote defined inside its namesake": r"(?is)(\[\^\w+\]:).*\1",
     "bracket or whitespace in a footnote's label": r"\[\^(?=[^\]]*[\[\s])|\[\s+\^",
