@@ -42,7 +42,7 @@ from .engine.json_form import to_json as to_json
 from .engine.limits import LimitError as LimitError, Limits as Limits
 from .engine.parser import Parser as Parser
 from .engine.reasoning import ReasoningText as ReasoningText
-from .engine.targets import Target as Target
+from .engine.targets.target import Target as Target
 from .inline.nodes import (
     CodeSpan as CodeSpan,
     FootnoteRef as FootnoteRef,
@@ -59,8 +59,8 @@ from .inline.nodes import (
 )
 from .render.highlight import pygments_highlighter as pygments_highlighter
 from .render.hooks import Highlighter as Highlighter, Hooks as Hooks
-from .render.html_stream import ASSETS as ASSETS, HtmlStream as HtmlStream
-from .render.html_view import HtmlView as HtmlView, PatchError as PatchError
+from .render.live.stream import ASSETS as ASSETS, HtmlStream as HtmlStream
+from .render.live.view import HtmlView as HtmlView, PatchError as PatchError
 from .render.mathml import mathml as mathml
 from .render.policy import Policy as Policy
 from .render.terminal.stream import TerminalStream as TerminalStream

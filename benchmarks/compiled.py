@@ -26,27 +26,29 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ["conformance", "containers", "edits", "engine", "inline", "render", "streams"]
-HOT = ["containers/*.py", "engine/*.py", "inline/*.py", "render/*html*.py", "render/live_*.py"]
-HOT += ["render/patch_builder.py", "render/tags.py"]
+HOT = ["containers/*.py", "engine/**/*.py", "inline/*.py", "render/*html*.py", "render/live/*.py"]
+HOT += ["render/tags.py"]
 LEFT_OUT = {
     "engine/reasoning.py": "subclasses str",
     "engine/errors.py": "subclasses ValueError",
-    "engine/inferred_targets.py": "mypyc crashes on a starred expression",
+    "engine/targets/inferred.py": "mypyc crashes on a starred expression",
     "engine/dialects.py": "cached_property needs an instance dictionary",
     "engine/code_blocks.py": "a compiled dataclass takes a ClassVar for a field",
-    "engine/targets.py": "a compiled dataclass takes a ClassVar for a field",
+    "engine/targets/target.py": "a compiled dataclass takes a ClassVar for a field",
     "engine/events.py": "a compiled dataclass takes a ClassVar for a field",
     "containers/events.py": "a compiled dataclass takes a ClassVar for a field",
     "inline/nodes.py": "a compiled dataclass takes a ClassVar for a field",
+    "engine/limits.py": "subclasses ValueError",
+    "inline/patterns.py": "sets attributes by name",
     "inline/library.py": "subclasses markdown-it-py's parser",
     "inline/state.py": "subclasses markdown-it-py's state",
 }
 #: Changes to the copy that mypyc needs, as (file, old, new). None changes what the code does.
 RETYPED = [
-    ("engine/chat_fence.py", "self.unread: list[Cursor] = []", "self.unread = []"),
+    ("engine/leaves/chat_fence.py", "self.unread: list[Cursor] = []", "self.unread = []"),
 ]
 #: mypyc cannot call a class attribute from the class body, as `@_on(...)` does.
-WITH_HANDLERS = ["render/html_writer.py", "render/patch_builder.py"]
+WITH_HANDLERS = ["render/html_writer.py", "render/live/builder.py"]
 
 
 def copy_package(build: Path) -> Path:

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from ..containers.events import Event
 from ..engine.code_blocks import CodeBlock, collect_blocks
 from ..engine.events import CodeEnd, CodeLine, CodeStart
-from ..engine.file_names import canonical_language
 from ..engine.json_form import to_json
 from ..engine.sources import Source, events
+from ..engine.targets.file_names import canonical_language
 from ..render.terminal.spans import inert
 from ..streams.events import Reset
 from ..streams.resets import restarting, warn_of_reset

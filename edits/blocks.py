@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from posixpath import normpath
 
-from ..engine.bare_edit import SEARCH_MARKER
 from ..engine.code_blocks import CodeBlock
-from ..engine.file_names import canonical_language
+from ..engine.leaves.bare_edit import SEARCH_MARKER
+from ..engine.targets.file_names import canonical_language
 from .kinds import Edit, LineRange, WholeFile
 from .problems import Refusal
 from .search_replace import MALFORMED, MARKER_LIKE, read_replacements

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..engine.targets import UNREADABLE_RANGE
+from ..engine.targets.target import UNREADABLE_RANGE
 from .elisions import refuse_elisions, refuse_hollowing
 from .files import Change, read_file
 from .kinds import Edit, LineRange, Patch, Replacement, WholeFile

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..engine.bare_edit import REPLACE_MARKER, SEARCH_MARKER
+from ..engine.leaves.bare_edit import REPLACE_MARKER, SEARCH_MARKER
 from .kinds import Replacement
 from .problems import Refusal
 

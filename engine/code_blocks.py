@@ -7,11 +7,11 @@ from typing import ClassVar
 from ..containers.events import Event
 from .dialects import DEFAULT_DIALECT
 from .events import CodeEnd, CodeLine, CodeStart
-from .inferred_targets import best_target
-from .info_string import parse_info, within_stated_range
 from .limits import DEFAULT_LIMITS, Limits
 from .sources import Source, events
-from .targets import Target
+from .targets.inferred import best_target
+from .targets.info_string import parse_info, within_stated_range
+from .targets.target import Target
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from .errors import DecodeError
 
+Chunk = str | bytes | bytearray | memoryview
+
 
 class Decoder:
     """An incremental decoder that gives the text in front of a bad byte, and then says where that is."""
@@ -19,6 +21,18 @@ class Decoder:
     @property
     def in_character(self) -> bool:
         return bool(self._decoder.getstate()[0])
+
+    def texts(self, chunk: Chunk) -> Iterable[str]:
+        """The text of a chunk of either kind."""
+        if isinstance(chunk, str):
+            # Ending the bytes reports the character that the text cuts off.
+            return (*self.finish(), chunk) if chunk and self.in_character else (chunk,)
+        if not isinstance(chunk, Chunk):
+            raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
+        return self.decode(bytes(chunk))
+
+    def finish(self) -> Iterable[str]:
+        return self.decode(b"", final=True)
 
     def decode(self, data: bytes, *, final: bool = False) -> Iterator[str]:
         state = self._decoder.getstate()
@@ -55,4 +69,4 @@ def decode(chunks: Iterable[bytes], encoding: str = "utf-8") -> Iterator[str]:
     decoder = Decoder(encoding)
     for chunk in chunks:
         yield from decoder.decode(chunk)
-    yield from decoder.decode(b"", final=True)
+    yield from decoder.finish()

@@ -23,18 +23,18 @@ from ..inline.parser import InlineParser
 from ..inline.state import Finisher, Flanking, Rule
 from ..inline.strikethrough import DOUBLE_TILDE_STRIKETHROUGH, GFM_STRIKETHROUGH
 from ..inline.tags import TAGS, pair_tags
-from .atx_heading import ATX_HEADING
-from .bare_edit import BARE_EDIT
-from .chat_fence import CHAT_FENCE
-from .chat_table import CHAT_TABLE
-from .fence import FENCE
-from .html_block import HTML_BLOCK
 from .leaf import BlockKind, Start
-from .math_block import MATH_BLOCK, OPEN_FORMULA
-from .setext_heading import SETEXT_HEADING
-from .table import TABLE
-from .table_cells import split_row, split_row_around_spans
-from .thematic_break import THEMATIC_BREAK
+from .leaves.atx_heading import ATX_HEADING
+from .leaves.bare_edit import BARE_EDIT
+from .leaves.chat_fence import CHAT_FENCE
+from .leaves.chat_table import CHAT_TABLE
+from .leaves.fence import FENCE
+from .leaves.html_block import HTML_BLOCK
+from .leaves.math_block import MATH_BLOCK, OPEN_FORMULA
+from .leaves.setext_heading import SETEXT_HEADING
+from .leaves.table import TABLE
+from .leaves.table_cells import split_row, split_row_around_spans
+from .leaves.thematic_break import THEMATIC_BREAK
 
 DEFAULT_DIALECT = "chat"
 

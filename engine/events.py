@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from ..containers.events import Event
 from ..inline.nodes import Inline
-from .targets import Target
+from .targets.target import Target
 
 
 @dataclass(slots=True)

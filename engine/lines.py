@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-_LINE_ENDING = re.compile(r"(\r\n?|\n)")
+LINE_ENDING = re.compile(r"\r\n?|\n")
+_KEPT_ENDING = re.compile(f"({LINE_ENDING.pattern})")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -61,7 +62,7 @@ class Lines:
             self._take(line, start)
 
     def _feed_any_endings(self, text: str) -> None:
-        *parts, partial = _LINE_ENDING.split(text)
+        *parts, partial = _KEPT_ENDING.split(text)
         for rest, ending in zip(parts[::2], parts[1::2], strict=True):
             line = self._completed(rest)
             self._take(line, self.offset)

@@ -16,10 +16,10 @@ from ..containers.reasoning import Reasoning
 from ..containers.stack import Stack, nest
 from .dialects import Dialect
 from .document import Document
-from .indented_code import IndentedCode
 from .leaf import Leaf, LinePlan
+from .leaves.indented_code import IndentedCode
+from .leaves.paragraph import ParagraphLeaf
 from .limits import Limits
-from .paragraph import ParagraphLeaf
 
 
 class Machine:

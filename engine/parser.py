@@ -1,9 +1,10 @@
 """The push parser: chunks in, committed events out. No I/O, no clock, no threads."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from ..containers.events import Event
-from .decoding import Decoder
+from .decoding import Chunk, Decoder
 from .dialects import DEFAULT_DIALECT, find_dialect
 from .errors import DecodeError, InputError
 from .events import Preview
@@ -12,8 +13,6 @@ from .lines import Lines
 from .machine import Machine
 from .preview import Previewer
 from .reasoning import ReasoningSections
-
-Chunk = str | bytes | bytearray | memoryview
 
 
 class Parser:
@@ -89,7 +88,7 @@ class Parser:
         """End the document and return the remaining events."""
         if not self._ended:
             if self._decoder is not None:
-                self._feed_bytes(b"", final=True)
+                self._feed_decoded(self._decoder.finish)
             self._close()
             if fault := self._machine.document.fault:
                 raise fault
@@ -110,24 +109,17 @@ class Parser:
     def _feed_checked(self, chunk: Chunk) -> None:
         if self._ended:
             raise InputError("the document has ended: use a new Parser for the next one")
-        if isinstance(chunk, str):
-            if chunk and self._in_character():
-                self._feed_bytes(b"", final=True)  # reports the character that the text cuts off
+        if self._decoder is None and isinstance(chunk, str):
             self._reasoning.feed(chunk)
-        elif isinstance(chunk, bytes | bytearray | memoryview):
-            self._feed_bytes(bytes(chunk), final=False)
+            self._direct = not self._reasoning.active
         else:
-            raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
-        self._direct = not (self._reasoning.active or self._in_character())
+            decoder = self._decoder = self._decoder or Decoder()
+            self._feed_decoded(lambda: decoder.texts(chunk))
+            self._direct = not (self._reasoning.active or decoder.in_character)
 
-    def _in_character(self) -> bool:
-        return self._decoder is not None and self._decoder.in_character
-
-    def _feed_bytes(self, data: bytes, *, final: bool) -> None:
-        if self._decoder is None:
-            self._decoder = Decoder()
+    def _feed_decoded(self, decode: Callable[[], Iterable[str]]) -> None:
         try:
-            for text in self._decoder.decode(data, final=final):
+            for text in decode():
                 self._reasoning.feed(text)
         except DecodeError:
             self._ended, self._direct = True, False

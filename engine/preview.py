@@ -11,10 +11,10 @@ from ..containers.events import Event, ListLoose
 from .drafts import Draft, RowDraft
 from .events import Preview, TableStart
 from .leaf import Leaf, LinePlan
+from .leaves.math_block import MathLeaf
+from .leaves.paragraph import ParagraphLeaf
 from .lines import Lines
 from .machine import Machine
-from .math_block import MathLeaf
-from .paragraph import ParagraphLeaf
 from .paragraph_draft import ParagraphDraft
 
 _NOT_PLAIN = frozenset("*_`\\&<[]~$!|@/\n")

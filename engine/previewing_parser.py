@@ -1,8 +1,9 @@
 """A parser whose events include previews."""
 
 from ..containers.events import Event
+from .decoding import Chunk
 from .events import Preview
-from .parser import Chunk, Parser
+from .parser import Parser
 
 #: A preview is whole, so that a stale one can be dropped. Past this size they come less often.
 _SMALL = 4096

@@ -10,9 +10,9 @@ from ..inline.patterns import pattern
 from .lines import Lines
 from .machine import Machine
 
-_OPENERS = ("<think>", "<thinking>")
+OPENERS = ("<think>", "<thinking>")
 _CLOSERS = ("</think>", "</thinking>")
-_CLOSER = pattern("|".join(_CLOSERS))
+CLOSER = pattern("|".join(_CLOSERS))
 
 
 class ReasoningText(str):
@@ -62,7 +62,7 @@ class ReasoningSections:
         rest = text.lstrip(" \t\r\n\ufeff")
         if len(rest) < len(text):
             self._lines.feed(text[: len(text) - len(rest)])
-        for tag in _OPENERS:
+        for tag in OPENERS:
             if rest.startswith(tag):
                 self._open(len(tag))
                 return rest[len(tag) :]
@@ -74,7 +74,7 @@ class ReasoningSections:
 
     def _find_closer(self, text: str) -> str:
         start = text.rfind("<")
-        if start >= 0 and (closer := _CLOSER.search(text)):
+        if start >= 0 and (closer := CLOSER.search(text)):
             self._lines.feed(text[: closer.start()])
             self._close(len(closer[0]))
             return text[closer.end() :]

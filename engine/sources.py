@@ -5,9 +5,10 @@ from itertools import chain
 from typing import Protocol, TypeAlias, TypeVar
 
 from ..containers.events import Event
+from .decoding import Chunk
 from .dialects import DEFAULT_DIALECT
 from .limits import DEFAULT_LIMITS, Limits
-from .parser import Chunk, Parser
+from .parser import Parser
 from .previewing_parser import PreviewingParser
 from .reasoning import ReasoningText
 

@@ -5,8 +5,8 @@ from pages import assert_safe_and_balanced
 from target import Target, random_for
 
 import rillmark
-from rillmark.engine.info_string import parse_info
-from rillmark.engine.targets import UNREADABLE_RANGE
+from rillmark.engine.targets.info_string import parse_info
+from rillmark.engine.targets.target import UNREADABLE_RANGE
 
 
 def check(data):

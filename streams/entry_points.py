@@ -6,10 +6,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ..containers.events import Event
 from ..engine import code_blocks as blocks, sources
-from ..engine.parser import Chunk
+from ..engine.decoding import Chunk
 from ..engine.sources import Source
-from ..render import html, html_stream
-from ..render.html_stream import FORMAT_VERSION, Frame
+from ..render import html
+from ..render.live import stream as live
+from ..render.live.stream import FORMAT_VERSION, Frame
 from .events import Reset
 from .resets import Documents, irrevocable, restarting
 from .sources import AnySource, as_source, closing_events
@@ -76,7 +77,7 @@ def _checked_first(
 
 
 events = for_any_source(sources.events, _checked_first(_events))
-patches = for_any_source(html_stream.patches, _checked_first(_frames))
+patches = for_any_source(live.patches, _checked_first(_frames))
 iter_html = for_any_source(html.iter_html, _checked_first(_html_pieces))
 code_blocks = for_any_source(blocks.code_blocks, _checked_first(_blocks))
 to_html = for_any_source(html.to_html, last_result)

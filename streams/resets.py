@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from typing import Any, TypeVar
 
-from ..engine.parser import Chunk
+from ..engine.decoding import Chunk
 from ..engine.sources import Source
 from .events import Reset
 from .sources import AnySource, as_source

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any, TypeAlias
 
 from ..containers.events import Event
-from ..engine.parser import Chunk
+from ..engine.decoding import Chunk
 from .events import Finish, Reset
 
 #: Text, or an iterable of text, of bytes, or of a provider's events.

@@ -11,8 +11,7 @@ from documents import (
     inline_document,
     random_cuts,
 )
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pages import assert_safe_and_balanced
 from shared_data import corpus, cut
 

@@ -5,8 +5,7 @@ import random
 
 import pytest
 from documents import ALL_DOCUMENTS, generated, random_cuts
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pages import assert_safe_and_balanced
 from shared_data import corpus, cut
 

@@ -9,12 +9,12 @@ from typing import IO, Self
 
 from rich.console import Console
 
-from ...engine.decoding import Decoder
+from ...engine.decoding import Chunk, Decoder
 from ...engine.dialects import DEFAULT_DIALECT
 from ...engine.errors import InputError
 from ...engine.events import Preview
 from ...engine.limits import DEFAULT_LIMITS, Limits
-from ...engine.parser import Chunk, Parser
+from ...engine.parser import Parser
 from ...engine.reasoning import ReasoningText
 from ...engine.sources import Source, chunks_of
 from ..policy import DEFAULT_POLICY, Policy
@@ -64,16 +64,10 @@ class TerminalStream:
         """When this returns, the chunk is on the screen."""
         if self._ended:
             raise InputError("the document has ended: use a new TerminalStream for the next one")
-        if not isinstance(chunk, Chunk):
-            raise TypeError(f"a chunk is str or bytes, not {type(chunk).__name__}")
         try:
             self._follow_size()
-            if not isinstance(chunk, str):
-                self._read_bytes(bytes(chunk), final=False)
-            elif chunk:
-                if self._decoder.in_character:
-                    self._read_bytes(b"", final=True)  # reports the character that the text cuts off
-                self._read(chunk)
+            for text in self._decoder.texts(chunk):
+                self._read(text)
             self._draw()
         except InputError:
             self.abort()
@@ -88,7 +82,8 @@ class TerminalStream:
         """End the document, and leave the cursor at the start of the row below it."""
         try:
             if not self._ended:
-                self._read_bytes(b"", final=True)
+                for text in self._decoder.finish():
+                    self._read(text)
                 self._follow_size()
                 self._layout.take(self._parser.finish())
         finally:
@@ -117,10 +112,6 @@ class TerminalStream:
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self.__exit__(kind, error, traceback)
-
-    def _read_bytes(self, data: bytes, *, final: bool) -> None:
-        for text in self._decoder.decode(data, final=final):
-            self._read(text)
 
     def _read(self, text: str) -> None:
         position, kind = 0, ReasoningText if type(text) is ReasoningText else str

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Container
 from contextlib import suppress
 
-from . import tex_layout as layout
-from . import tex_symbols as symbols
+from . import tex_layout as layout, tex_symbols as symbols
 from .tex_layout import Kind, Term
 
 _DEEPEST = 40

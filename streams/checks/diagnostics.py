@@ -9,14 +9,15 @@ from typing import ClassVar, Literal, TypeAlias
 from ...containers.events import Event, ReasoningEnd, ReasoningStart
 from ...edits.paths import check_spelling
 from ...edits.problems import Refusal
+from ...engine.decoding import Chunk, Decoder
 from ...engine.dialects import DEFAULT_DIALECT, find_dialect
 from ...engine.events import CodeEnd, CodeStart, Heading, MathBlock, Paragraph, Revision, TableRow, TableStart
 from ...engine.limits import DEFAULT_LIMITS, Limits
-from ...engine.parser import Chunk, Parser
+from ...engine.lines import LINE_ENDING
+from ...engine.parser import Parser
 from ...engine.sources import batches
-from ...engine.targets import UNREADABLE_RANGE
+from ...engine.targets.target import UNREADABLE_RANGE
 from ...inline.links import normalize_label
-from ..chunks import LINE_ENDING, ChunkDecoder
 from ..entry_points import last_result
 from ..sources import AnySource
 
@@ -63,7 +64,7 @@ class Checker:
             *rules,
         )
         self._parser = Parser(dialect, limits=limits)
-        self._decoder = ChunkDecoder()
+        self._decoder = Decoder()
         self._texts: list[str] = []
         self._events: list[Event] = []
 

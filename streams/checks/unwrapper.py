@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 
 from ...containers.events import Event, ReasoningEnd, ReasoningStart
+from ...engine.decoding import Chunk, Decoder
 from ...engine.events import CodeEnd, CodeLine, CodeStart, Paragraph, ThematicBreak
 from ...engine.limits import Limits
-from ...engine.parser import Chunk, Parser
+from ...engine.parser import Parser
 from ...engine.reasoning import ReasoningText
-from ..chunks import ChunkDecoder
 
 #: More text than this, before or after the fence, is part of the answer and not chatter.
 MAX_CHATTER = 400
@@ -32,7 +32,7 @@ class Unwrapper:
         self.notices: list[Notice] = []
         self._limits = limits
         self._parser = Parser("chat", limits=limits)
-        self._decoder = ChunkDecoder()
+        self._decoder = Decoder()
         self._held: deque[str] = deque()
         self._released = self._received = 0
         self._passing = False

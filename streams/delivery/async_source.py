@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from ...containers.events import Event
-from ...engine.parser import Chunk
+from ...engine.decoding import Chunk
 from ...engine.sources import chunks_of
 from ..events import Reset
 from ..providers.model_stream import ModelStream

@@ -15,7 +15,7 @@ from ...engine.parser import Parser
 from ...engine.previewing_parser import PreviewingParser
 from ...engine.sources import Consumer
 from ...render.hooks import NO_HOOKS, Hooks
-from ...render.html_stream import FORMAT_VERSION, Frame, HtmlStream
+from ...render.live.stream import FORMAT_VERSION, Frame, HtmlStream
 from ...render.policy import DEFAULT_POLICY, Policy
 from ..events import Reset
 from .async_source import AnyAsyncSource, AsyncSource

@@ -11,12 +11,13 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 from ...containers import events as container_events
 from ...containers.events import Event
 from ...engine import events as leaf_events
+from ...engine.decoding import Decoder
 from ...engine.errors import InputError
+from ...engine.lines import LINE_ENDING
 from ...engine.sources import Source, chunks_of
-from ...render.html_stream import Frame
+from ...render.live.stream import Frame
 from .. import events as stream_events
 from ..checks import unwrapper
-from ..chunks import LINE_ENDING, ChunkDecoder
 from ..revisions import events as revision_events
 from . import batching
 from .log_writer import LOG_VERSION
@@ -79,7 +80,7 @@ def _read_log(log: Source, convert: Callable[[Any], _Item]) -> Iterator[_Item]:
 
 
 def _lines(log: Source) -> Iterator[str]:
-    decoder, after_carriage_return = ChunkDecoder(), False
+    decoder, after_carriage_return = Decoder(), False
     pieces: list[str] = []
     for chunk in chunks_of(log):
         for text in filter(None, decoder.texts(chunk)):

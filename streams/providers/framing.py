@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..chunks import LINE_ENDING
+from ...engine.lines import LINE_ENDING
 from .errors import StreamError
 
 #: Characters in one event or line. Events may carry whole images.

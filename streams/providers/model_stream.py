@@ -5,10 +5,9 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, It
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self
 
-from ...engine.parser import Chunk
+from ...engine.decoding import Chunk, Decoder
 from ...engine.reasoning import ReasoningText
 from ...engine.sources import chunks_of
-from ..chunks import ChunkDecoder
 from ..events import NOWHERE, Finish, Reset, Usage
 from ..sources import closers
 from .errors import MalformedEvent, ProviderError, StreamError
@@ -48,7 +47,7 @@ class ModelStream:
         self._iterator: Any = None
         self._closed = False
         self._whole = whole
-        self._decoder = ChunkDecoder()
+        self._decoder = Decoder()
         self._framing = FRAMINGS[format]() if format else None
         self._transcript = Transcript()
         self._reader = EventReader(self._transcript)

@@ -1,13 +1,9 @@
 """When a stream's first token came, and its first text that a reader sees."""
 
-import re
 from collections.abc import Callable
 
-from ...engine.reasoning import ReasoningText
+from ...engine.reasoning import CLOSER, OPENERS, ReasoningText
 from ..events import Reset
-
-_OPENERS = ("<think>", "<thinking>")
-_CLOSER = re.compile("</think(?:ing)?>")
 
 
 class Timer:
@@ -38,11 +34,11 @@ class Timer:
     def _shows(self, text: str) -> bool:
         while True:
             if self._thinking:
-                if not (closer := _CLOSER.search(text)):
+                if not (closer := CLOSER.search(text)):
                     self._held = text[-len("</thinking>") :]
                     return False
                 text = text[closer.end() :]
             self._held = text = text.lstrip("\ufeff").lstrip()
-            self._thinking = text.startswith(_OPENERS)
+            self._thinking = text.startswith(OPENERS)
             if not self._thinking:
-                return not any(tag.startswith(text) for tag in _OPENERS)
+                return not any(tag.startswith(text) for tag in OPENERS)

@@ -13,7 +13,7 @@ from ...containers.events import Event
 from ...engine.limits import Limits
 from ...render.hooks import NO_HOOKS, Hooks
 from ...render.html_options import HtmlOptions
-from ...render.html_stream import Frame
+from ...render.live.stream import Frame
 from ...render.policy import DEFAULT_POLICY, Policy
 from . import events as revision
 from .output import EventOutput, FrameOutput, Replacement, Step

@@ -10,9 +10,9 @@ from ...engine.previewing_parser import PreviewingParser
 from ...engine.sources import events
 from ...render.html import to_html
 from ...render.html_options import HtmlOptions
-from ...render.html_stream import FORMAT_VERSION, Frame, HtmlStream
-from ...render.html_view import HtmlView, wait_operation
-from ...render.live_content import Operation
+from ...render.live.content import Operation
+from ...render.live.stream import FORMAT_VERSION, Frame, HtmlStream
+from ...render.live.view import HtmlView, wait_operation
 from ..events import NOWHERE, Reset
 from . import events as revision
 from .lit_words import mark_changes

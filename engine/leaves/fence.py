@@ -2,16 +2,16 @@
 
 import re
 
-from ..containers.cursor import CODE_INDENT, Cursor
-from ..containers.events import Event
-from ..inline.escapes import unescape
-from ..inline.patterns import pattern
-from .document import Document
-from .drafts import CodeDraft, Draft
-from .events import CodeEnd, CodeLine, CodeStart
-from .inferred_targets import target_before
-from .info_string import parse_info, within_stated_range
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import CODE_INDENT, Cursor
+from ...containers.events import Event
+from ...inline.escapes import unescape
+from ...inline.patterns import pattern
+from ..document import Document
+from ..drafts import CodeDraft, Draft
+from ..events import CodeEnd, CodeLine, CodeStart
+from ..leaf import BlockKind, Leaf, LinePlan
+from ..targets.inferred import target_before
+from ..targets.info_string import parse_info, within_stated_range
 
 OPENER = pattern(r"(`{3,})([^`]*)\Z|(~{3,})(.*)", re.DOTALL)
 

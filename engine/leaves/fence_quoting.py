@@ -1,7 +1,7 @@
 """The places in a code block where a fence is probably quoted: an edit, a long string, a here-document."""
 
-from ..containers.cursor import Cursor
-from ..inline.patterns import pattern
+from ...containers.cursor import Cursor
+from ...inline.patterns import pattern
 from .bare_edit import REPLACE_MARKER, SEARCH_MARKER
 
 _STRING_MARK = pattern(r"\"\"\"|'''|(?<![\w)])<<(?:[-~]?['\"]?| ['\"]| (?=EO[A-Z]\b))([A-Z_]{2,20})\b")

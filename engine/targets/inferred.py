@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..inline.patterns import pattern
+from ...inline.patterns import pattern
 from .file_names import (
     OUTPUT_LABELS,
     base_name,
@@ -13,7 +13,7 @@ from .file_names import (
     language_of,
 )
 from .info_string import read_range, split_place
-from .targets import Target
+from .target import Target
 
 #: A longer line is prose that happens to mention a file.
 _LONGEST_LINE = 400

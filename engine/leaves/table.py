@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from ..containers.cursor import Cursor
-from ..containers.events import Event
-from ..containers.plan import Plan
-from ..inline.patterns import pattern
-from .document import Document
-from .drafts import Draft, RowDraft
-from .events import Alignment, TableEnd, TableRow, TableStart, TextEvent
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...containers.events import Event
+from ...containers.plan import Plan
+from ...inline.patterns import pattern
+from ..document import Document
+from ..drafts import Draft, RowDraft
+from ..events import Alignment, TableEnd, TableRow, TableStart, TextEvent
+from ..leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 from .table_cells import split_row
 

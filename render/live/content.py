@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from html import unescape
 from typing import Any, TypeAlias
 
-from ..inline.growing import GrowingInlines
-from ..inline.nodes import Inline
-from .inline_html import escape
+from ...inline.growing import GrowingInlines
+from ...inline.nodes import Inline
+from ..inline_html import escape
 
 Operation: TypeAlias = list[Any]
 

@@ -1,9 +1,9 @@
 """Thematic breaks (spec 4.1)."""
 
-from ..containers.cursor import Cursor
-from .document import Document
-from .events import ThematicBreak
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ..document import Document
+from ..events import ThematicBreak
+from ..leaf import BlockKind, Leaf, LinePlan
 
 
 class ThematicBreakLeaf(Leaf):

@@ -1,10 +1,10 @@
 """Setext headings (spec 4.3): the open paragraph is committed once, as a heading."""
 
-from ..containers.cursor import Cursor
-from ..inline.patterns import pattern
-from .document import Document
-from .events import Heading, TextEvent
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...inline.patterns import pattern
+from ..document import Document
+from ..events import Heading, TextEvent
+from ..leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 
 _UNDERLINE = pattern(r"(?:=+|-+)[ \t]*\Z")

@@ -7,7 +7,7 @@ difference on, the old ones are removed. Committed nodes are forgotten here.
 
 from itertools import count
 
-from .live_content import Content, Operation
+from .content import Content, Operation
 
 
 class Node(Content):

@@ -3,15 +3,15 @@ r"""Display math: `$$`, `\[` or an environment such as `\begin{align}` at the st
 Models forget the closer, so the block also ends at the first line that reads as Markdown.
 """
 
-from ..containers.cursor import Cursor
-from ..containers.events import Event
-from ..containers.plan import Plan
-from ..inline.patterns import pattern
-from ..inline.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
-from .document import Document
-from .drafts import Draft
-from .events import MathBlock
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...containers.events import Event
+from ...containers.plan import Plan
+from ...inline.patterns import pattern
+from ...inline.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
+from ..document import Document
+from ..drafts import Draft
+from ..events import MathBlock
+from ..leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 
 _OPENER = pattern(r"\$\$|\\\[|(?=\\begin(\{(?:align|equation|gather|multline)\*?\}))")

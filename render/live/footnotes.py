@@ -6,12 +6,12 @@ Until then a reference shows a running number and a definition stands where it w
 import re
 from dataclasses import replace
 
-from ..containers.events import Event, FootnoteEnd, FootnoteStart
-from ..engine.events import Heading, Paragraph, Revision, TableRow
-from .footnotes import MARK
-from .html_options import HtmlOptions
-from .html_writer import HtmlWriter
-from .live_content import Content, Operation
+from ...containers.events import Event, FootnoteEnd, FootnoteStart
+from ...engine.events import Heading, Paragraph, Revision, TableRow
+from ..footnotes import MARK
+from ..html_options import HtmlOptions
+from ..html_writer import HtmlWriter
+from .content import Content, Operation
 
 _REFERENCE = re.compile(f"{MARK}.([^{MARK}]*){MARK}")
 

@@ -1,12 +1,12 @@
 """Indented code blocks (spec 4.4)."""
 
-from ..containers.cursor import CODE_INDENT, Cursor
-from ..containers.events import Event
-from ..containers.plan import Plan
-from .document import Document
-from .drafts import CodeDraft, Draft
-from .events import CodeEnd, CodeLine, CodeStart
-from .leaf import Leaf, LinePlan
+from ...containers.cursor import CODE_INDENT, Cursor
+from ...containers.events import Event
+from ...containers.plan import Plan
+from ..document import Document
+from ..drafts import CodeDraft, Draft
+from ..events import CodeEnd, CodeLine, CodeStart
+from ..leaf import Leaf, LinePlan
 
 _MOST_BLANKS_PREVIEWED = 20
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .html_stream import FORMAT_VERSION, Frame
-from .live_content import Operation, insert_text
+from .content import Operation, insert_text
+from .stream import FORMAT_VERSION, Frame
 
 _TAG_NAME = re.compile(r"<(\w+)")
 

@@ -3,14 +3,14 @@
 import re
 from functools import cache
 
-from ..containers.cursor import Cursor
-from ..containers.events import Event
-from ..containers.plan import Plan
-from ..inline.commonmark import TAG_PATTERN
-from .document import Document
-from .drafts import Draft, HtmlDraft
-from .events import HtmlEnd, HtmlLine, HtmlStart
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...containers.events import Event
+from ...containers.plan import Plan
+from ...inline.commonmark import TAG_PATTERN
+from ..document import Document
+from ..drafts import Draft, HtmlDraft
+from ..events import HtmlEnd, HtmlLine, HtmlStart
+from ..leaf import BlockKind, Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 
 _RAW_TAGS = "pre|script|style|textarea"

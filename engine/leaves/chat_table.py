@@ -1,8 +1,8 @@
 """Tables that lose nothing, and that forgive a miscounted delimiter row or a missing indent."""
 
-from ..containers.cursor import Cursor
-from ..containers.plan import Plan
-from .leaf import Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...containers.plan import Plan
+from ..leaf import Leaf, LinePlan
 from .paragraph import ParagraphLeaf
 from .table import TABLE, Table, read_alignments
 from .table_cells import split_row_around_spans

@@ -8,18 +8,18 @@ could have been its closer, and the rest is given back to the machine.
 import re
 from enum import Enum, auto
 
-from ..containers.cursor import CODE_INDENT, Cursor
-from ..containers.events import Event
-from ..containers.lists import Item
-from ..containers.plan import Plan
-from ..inline.patterns import pattern
-from .document import Document
-from .drafts import Draft
-from .events import CodeEnd, CodeLine
+from ...containers.cursor import CODE_INDENT, Cursor
+from ...containers.events import Event
+from ...containers.lists import Item
+from ...containers.plan import Plan
+from ...inline.patterns import pattern
+from ..document import Document
+from ..drafts import Draft
+from ..events import CodeEnd, CodeLine
+from ..leaf import Leaf, LinePlan
 from .fence import FENCE, OPENER, Fence
 from .fence_outdent import ITEM_FRONT, Outdent
 from .fence_quoting import Quoting
-from .leaf import Leaf, LinePlan
 
 #: The most lines that wait for a closer.
 MAX_HELD = 80

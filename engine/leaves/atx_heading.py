@@ -1,11 +1,11 @@
 """ATX headings (spec 4.2)."""
 
-from ..containers.cursor import Cursor
-from ..inline.patterns import pattern
-from .document import Document
-from .drafts import Draft, HeadingDraft
-from .events import Heading, TextEvent
-from .leaf import BlockKind, Leaf, LinePlan
+from ...containers.cursor import Cursor
+from ...inline.patterns import pattern
+from ..document import Document
+from ..drafts import Draft, HeadingDraft
+from ..events import Heading, TextEvent
+from ..leaf import BlockKind, Leaf, LinePlan
 
 _OPENER = pattern(r"(#{1,6})(?:[ \t]+|\Z)")
 

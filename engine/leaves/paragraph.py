@@ -2,11 +2,11 @@
 
 import re
 
-from ..containers.cursor import Cursor
-from ..inline.definitions import leading_definitions
-from .document import Document
-from .events import Definition, Paragraph, TextEvent
-from .leaf import Leaf
+from ...containers.cursor import Cursor
+from ...inline.definitions import leading_definitions
+from ..document import Document
+from ..events import Definition, Paragraph, TextEvent
+from ..leaf import Leaf
 
 
 class ParagraphLeaf(Leaf):

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..containers import events as containers
-from ..containers.events import Event
-from ..engine import events as leaves
-from ..engine.events import Alignment, Preview, TextEvent
-from ..inline.growing import GrowingInlines
-from ..inline.nodes import Inline
-from . import tags
-from .code_html import CodeHtml
-from .dispatch import Handlers
-from .footnotes import MARK
-from .html_options import HtmlOptions
-from .inline_html import escape
-from .live_content import Content, Operation
-from .live_footnotes import LiveFootnotes
-from .live_tree import LiveTree
+from ...containers import events as containers
+from ...containers.events import Event
+from ...engine import events as leaves
+from ...engine.events import Alignment, Preview, TextEvent
+from ...inline.growing import GrowingInlines
+from ...inline.nodes import Inline
+from .. import tags
+from ..code_html import CodeHtml
+from ..dispatch import Handlers
+from ..footnotes import MARK
+from ..html_options import HtmlOptions
+from ..inline_html import escape
+from .content import Content, Operation
+from .footnotes import LiveFootnotes
+from .tree import LiveTree
 
 
 class _Open:

@@ -5,23 +5,23 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..containers.events import Event
-from ..engine.dialects import DEFAULT_DIALECT
-from ..engine.events import Preview
-from ..engine.limits import DEFAULT_LIMITS, Limits
-from ..engine.parser import Chunk
-from ..engine.sources import Source, batches
-from .hooks import NO_HOOKS, Hooks
-from .html_options import HtmlOptions
-from .live_content import Operation
-from .patch_builder import PatchBuilder
-from .policy import DEFAULT_POLICY, Policy
+from ...containers.events import Event
+from ...engine.decoding import Chunk
+from ...engine.dialects import DEFAULT_DIALECT
+from ...engine.events import Preview
+from ...engine.limits import DEFAULT_LIMITS, Limits
+from ...engine.sources import Source, batches
+from ..hooks import NO_HOOKS, Hooks
+from ..html_options import HtmlOptions
+from ..policy import DEFAULT_POLICY, Policy
+from .builder import PatchBuilder
+from .content import Operation
 
 Frame: TypeAlias = dict[str, Any]
 
 FORMAT_VERSION = 1
 #: The folder of the browser's module and stylesheet.
-ASSETS = Path(__file__).parent / "assets"
+ASSETS = Path(__file__).parents[1] / "assets"
 #: After this many plain chunks a text leaf is looked at again, which keeps its changing segment short.
 _PLAIN_RUN = 64
 

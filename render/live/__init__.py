@@ -1,0 +1,1 @@
+"""Patches: from events and previews to operations, and back to HTML."""
