@@ -86,7 +86,7 @@ PLACE = '"line": 1, "start": 0, "end": 1'
     [
         ('{"type": "para', "not valid JSON"),
         ("[1]", "record cannot be"),
-        ("[" * 100_000, "recursion"),
+        ("[" * 100_000, "(recursion|overflow)"),
         ('{"v": 1, "seq": 1, "ops": []}', "has no type"),
         ('{"type": "hologram"}', "unknown type 'hologram'"),
         ('{"type": "quote_end", "v": 2}', "log format 2 is not known"),
