@@ -32,7 +32,7 @@ DECIDED_DIFFERENCES = {
     "escaped reference outside text": r"(?s)(?:\][(:]|```|~~~).*\\&(?=#?\w+;)",
     "line ending in an image's description": r"(?s)!\[.*(?:&#10;|<.*\n(?=.*>.*\]))",
     "empty title": r"(?s)\][(:].*\s(?:\"\"|''|\(\))",
-    "whitespace in a pointed address": r"\][(:]\s*<(?:[ \t]|.*(?:[ \t](?=>)|\\\n))",
+    "whitespace in a pointed address": r"\][(:][\s>]*<(?:[ \t]|.*(?:[ \t](?=>)|\\\n))",
     "control character": r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]",
 }
 #: The same for cmark-gfm, which is built on CommonMark 0.29.
