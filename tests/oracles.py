@@ -20,8 +20,8 @@ DECIDED_DIFFERENCES = {
         rf"(?s){_CONTAINER}.*(?:\\\n|\]:(?:(?!{_BLANK_LINE}).)*\n|`.*\n(?=.*`)|<.*\n(?=.*>)|\]\(.*\n(?=.*\)))"
         r"[ \t>]*[ \t](?=\S)"
     ),
-    "definitions as an item's first or last block": (
-        rf"(?s){_MARKER}\s+\[.+\]:.+{_BLANK_LINE}|{_MARKER}\s.*{_BLANK_LINE}[ \t>]+\[[^\n]+\]:"
+    "definition beside a blank line in an item": (
+        rf"(?s){_MARKER}\s(?:.*\s)?\[.+\]:.+{_BLANK_LINE}|{_MARKER}\s.*{_BLANK_LINE}[ \t>]+\[[^\n]+\]:"
     ),
     "code span after an unmatched backtick run": r"(?s)(?<!`)(`+)(?!`)(?=(?:.*?[^`]`){4})",
     "blank label after a reference": r"\]\[\s+(?=\])",
