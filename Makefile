@@ -10,7 +10,7 @@ LIST_SOURCES = find $(PACKAGES) \( -name __pycache__ -o -name '.*' \) -prune -o 
 # Where the links are hard ones, a file that git replaced leaves its old self behind, with one name.
 LIST_STALE_LINKS = find $(LINKS) -name __pycache__ -prune -o -type f -links 1 -print
 
-.PHONY: demo test lint conformance fuzz compare-cmark bench bench-terminal clean FORCE
+.PHONY: demo test lint conformance fuzz compare-cmark bench bench-terminal bench-load clean FORCE
 .NOTPARALLEL:
 
 demo: install-runtime
@@ -43,6 +43,9 @@ bench: install-bench
 
 bench-terminal: install-runtime
 	"$(BIN)/python" benchmarks/terminal.py $(if $(CORPUS),"$(CORPUS)")
+
+bench-load: install-web
+	"$(BIN)/python" benchmarks/load.py $(if $(CORPUS),"$(CORPUS)")
 
 clean:
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -rf "$(VENV)"; fi

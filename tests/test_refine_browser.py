@@ -20,11 +20,18 @@ KEEP_SOURCE = """window.EventSource = class extends EventSource {
   constructor(url) { super(url); window.source = this; }
 };
 Date.now = ((now) => () => now() - 86_400_000)(Date.now);"""
-CLOCK_REACHES = "(seconds) => parseFloat(document.querySelector('[role=timer]').innerText) >= seconds"
 
 
 def seconds(page):
     return float(page.get_by_role("timer").inner_text().removesuffix(" s"))
+
+
+def wait_for_clock(page, goal):
+    """Polled from here, since the page's content security policy forbids the `eval` of older Playwrights."""
+    deadline = time.monotonic() + 30
+    while seconds(page) < goal:
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
 
 
 def test_the_example_with_a_reconnect_in_the_middle(page):
@@ -40,7 +47,7 @@ def test_the_example_with_a_reconnect_in_the_middle(page):
             draft, top = shown(page), page.locator("article").bounding_box()["y"]
             assert "¿Me trae agua?" in draft and "<mark" not in draft
 
-            page.wait_for_function(CLOCK_REACHES, arg=1)
+            wait_for_clock(page, 1)
             page.evaluate("source.close(), source.onerror()")
             wait_for(page, "streaming")
             assert shown(page) == draft
@@ -67,7 +74,7 @@ def test_a_late_client_joins_the_running_clock_and_a_failure_stops_it(page, prod
     page.goto(producer.url)
     wait_for(page, "streaming")
     assert 20 <= seconds(page) < 60
-    page.wait_for_function(CLOCK_REACHES, arg=(later := seconds(page) + 1.5))
+    wait_for_clock(page, later := seconds(page) + 1.5)
     page.reload()
     wait_for(page, "streaming")
     assert seconds(page) >= later - 0.1
