@@ -12,6 +12,7 @@ from common import Job, cpu_seconds, cut, describe_machine, print_table
 from rich.console import Console
 
 import rillmark
+from rillmark.render.terminal.inlines import math_text
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from shapes import SHAPES
@@ -32,13 +33,20 @@ RENDERERS: dict[str, Callable[[str], object]] = {
 }
 
 
+def best_of_three(render: Callable[[str], object], text: str) -> float:
+    times = []
+    for _ in range(3):
+        math_text.cache_clear()
+        times.append(cpu_seconds(Job(render, [text]), 0))
+    return min(times)
+
+
 def main() -> int:
     rows, worst = [], 0.0
     for name in sys.argv[1:] or SHAPES:
         row = [name]
         for render in RENDERERS.values():
-            # One pass each, since a second would find formulas in a cache.
-            small, large = (cpu_seconds(Job(render, [SHAPES[name](size)]), 0) for size in (SMALL, LARGE))
+            small, large = (best_of_three(render, SHAPES[name](size)) for size in (SMALL, LARGE))
             growth = large / max(small, 0.005)  # a shorter time is mostly noise
             worst = max(worst, growth)
             row.append(f"x{growth:.1f}, {1e6 * large / LARGE:.1f}")
