@@ -13,7 +13,7 @@ from ..inline.state import Destination
 from .events import Revision, TextEvent
 from .limits import DEFAULT_LIMITS, FREE_OUTPUT, LimitError, Limits
 
-#: After this many revisions a leaf waits for half of its labels, so k definitions cost log k parses.
+#: After this many revisions a leaf waits for all of its labels, so k definitions do not cost k parses.
 _PROMPT_REVISIONS = 4
 #: What keeping one leaf or definition costs beside its text, in characters.
 _OVERHEAD = 400
@@ -161,8 +161,8 @@ class Document:
         for waiting in self._awaited.pop(label, ()):
             waiting.newly_defined += 1
             start = waiting.event.start
-            halfway = 2 * waiting.newly_defined >= len(waiting.event.unresolved)
-            if halfway or waiting.revisions < _PROMPT_REVISIONS:
+            complete = waiting.newly_defined >= len(waiting.event.unresolved)
+            if complete or waiting.revisions < _PROMPT_REVISIONS:
                 self._due[start] = waiting
                 self._put_off.pop(start, None)
             else:

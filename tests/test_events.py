@@ -82,7 +82,7 @@ def test_a_late_definition_revises_the_whole_leaf():
 def test_many_definitions_cost_few_revisions():
     text = " ".join(f"[l{n}]" for n in range(500)) + "".join(f"\n\n[l{n}]: /{n}" for n in range(499))
     revisions = [event for event in rillmark.events(text) if isinstance(event, Revision)]
-    assert len(revisions) < 16
+    assert len(revisions) == 5
     assert revisions[-1].leaf.unresolved == ("l499",)
 
 
