@@ -86,13 +86,14 @@ class Parser:
 
     def finish(self) -> list[Event]:
         """End the document and return the remaining events."""
-        if not self._ended:
-            if self._decoder is not None:
-                self._feed_decoded(self._decoder.finish)
-            self._close()
-            if fault := self._machine.document.fault:
-                raise fault
-        return self.abort()
+        if self._ended:
+            return self.abort()
+        if self._decoder is not None:
+            self._feed_decoded(self._decoder.finish)
+        self._close()
+        if fault := self._machine.document.fault:
+            raise fault
+        return self._machine.drain()
 
     def abort(self) -> list[Event]:
         """Like `finish`, for a source that failed: it raises nothing more."""

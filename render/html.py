@@ -45,10 +45,10 @@ def iter_html(
 ) -> Iterator[str]:
     """`to_html` in pieces, each as soon as it is final."""
     options = HtmlOptions(dialect, unsafe, policy, reasoning, hooks, limits)
-    return write_batches(batches(source, options.parser()), options)
+    return _write_batches(batches(source, options.parser()), options)
 
 
-def write_batches(stream: Iterable[list[Event]], options: HtmlOptions) -> Iterator[str]:
+def _write_batches(stream: Iterable[list[Event]], options: HtmlOptions) -> Iterator[str]:
     """If the stream fails, what was held comes out before the error."""
     writer = HtmlWriter(options)
     try:

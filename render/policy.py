@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
-_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
+SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _HOST = re.compile(r"(?:https?:)?//([a-z0-9.-]+(?::[0-9]+)?)(?![^/?#])", re.IGNORECASE | re.ASCII)
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|gif|jpeg|webp)[;,]", re.IGNORECASE | re.ASCII)
 
@@ -43,7 +43,7 @@ class Policy:
             object.__setattr__(self, name, frozenset(entry.lower() for entry in entries))
 
     def allows_link(self, url: str) -> bool:
-        scheme = _SCHEME.match(url)
+        scheme = SCHEME.match(url)
         return scheme is None or scheme[1].lower() in self.link_schemes
 
     def allows_image(self, url: str) -> bool:
@@ -55,7 +55,7 @@ class Policy:
                 host == entry or (entry.startswith("*.") and host.endswith(entry[1:]))
                 for entry in self.image_hosts
             )
-        return "self" in self.image_hosts and not (_SCHEME.match(url) or url.startswith("//"))
+        return "self" in self.image_hosts and not (SCHEME.match(url) or url.startswith("//"))
 
 
 DEFAULT_POLICY = Policy()

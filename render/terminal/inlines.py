@@ -1,12 +1,11 @@
 """Inline content as styled text."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from ...inline import nodes
 from ...inline.nodes import Inline
-from ..policy import Policy, encode_url
+from ..policy import SCHEME, Policy, encode_url
 from .palette import Palette, Roles
 from .spans import Pen, Span, inert, inert_line, text_of
 from .tex import readable_tex
@@ -16,7 +15,6 @@ _SCRIPTS = {
     "sup": ("^", dict(zip("0123456789+-=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ", strict=True))),
     "sub": ("_", dict(zip("0123456789+-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎", strict=True))),
 }
-_HAS_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 #: Terminals drop longer addresses.
 _LONGEST_LINK = 2000
 
@@ -103,7 +101,7 @@ class InlineSpans:
         return [(" (", pen), (address, self._pen((*roles, "address"), target)), (")", pen)]
 
     def _target(self, url: str | None) -> str:
-        if not (url and self._links and _HAS_SCHEME.match(url) and self._policy.allows_link(url)):
+        if not (url and self._links and SCHEME.match(url) and self._policy.allows_link(url)):
             return ""
         target = encode_url(url)
         return target if len(target) <= _LONGEST_LINK else ""
