@@ -76,8 +76,8 @@ def test_a_gap_or_an_unknown_version_is_an_error():
     first, _, third = rillmark.patches(["a", "b"])
     with pytest.raises(PatchError, match="snapshot"):
         replay([first, third])
-    with pytest.raises(PatchError, match="format 2"):
-        replay([first | {"v": 2}])
+    with pytest.raises(PatchError, match="format 3"):
+        replay([first | {"v": 3}])
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ from rillmark.stream.parts import OUTCOME_NOTES, Finish, Outcome, Reset
 Frame: TypeAlias = dict[str, Any]
 
 FORMAT_VERSION = 1
+#: What a document writes: it adds the operations that edit in place.
+DOCUMENT_VERSION = 2
 #: After this many plain chunks a text leaf is looked at again, which keeps its changing segment short.
 _PLAIN_RUN = 64
 

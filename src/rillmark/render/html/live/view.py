@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from rillmark.render.html.live.content import Operation, insert_text
-from rillmark.render.html.live.frames import FORMAT_VERSION, Frame
+from rillmark.render.html.live.frames import DOCUMENT_VERSION, FORMAT_VERSION, Frame
 from rillmark.stream.parts import OUTCOME_NOTES, Outcome
 
 _TAG_NAME = re.compile(r"<([\w-]+)")
@@ -21,24 +21,35 @@ def wait_operation(stage: str, started_at: float, now: float | None = None) -> O
     return ["wait", stage, started_at, round(max(0.0, (time.time() if now is None else now) - started_at), 3)]
 
 
-class _Element:
-    """`opening` is None for a bare paragraph."""
+class _Node:
+    """Siblings are linked by id, with 0 for none, so that a view holds no cycle of references."""
 
-    __slots__ = ("children", "opening", "parent")
+    __slots__ = ("next", "parent", "previous")
+    next: int
+    parent: int
+    previous: int
 
-    def __init__(self, parent: int, opening: str | None) -> None:
-        self.parent = parent
+
+class _Element(_Node):
+    """`opening` is None for a bare paragraph. A list may be `loose`."""
+
+    __slots__ = ("first", "last", "loose", "opening")
+
+    def __init__(self, opening: str | None) -> None:
         self.opening = opening
-        self.children: dict[int, _Element | _Segment] = {}
+        self.first = self.last = 0
+        self.loose = False
 
 
-class _Segment:
+class _Segment(_Node):
     """Appended text waits in `pending`, so that a long line is not copied for each chunk."""
 
-    __slots__ = ("_depth", "_html", "_pending", "parent")
+    __slots__ = ("_depth", "_html", "_pending")
 
-    def __init__(self, parent: int, html: str) -> None:
-        self.parent = parent
+    def __init__(self, html: str) -> None:
+        self.replace(html)
+
+    def replace(self, html: str) -> None:
         self._html = html
         self._pending: list[str] = []
         self._depth = 0
@@ -65,7 +76,7 @@ class HtmlView:
 
     def __init__(self) -> None:
         self.seq = 0
-        self._reset()
+        self._reset(FORMAT_VERSION)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -75,11 +86,9 @@ class HtmlView:
 
     def apply(self, frame: Mapping[str, Any]) -> None:
         if "v" in frame:
-            if frame["v"] != FORMAT_VERSION:
-                raise PatchError(
-                    f"patch format {frame['v']!r} is not known: this is version {FORMAT_VERSION}"
-                )
-            self._reset()
+            if frame["v"] not in (FORMAT_VERSION, DOCUMENT_VERSION):
+                raise PatchError(f"patch format {frame['v']!r} is not known: this client takes 1 and 2")
+            self._reset(frame["v"])
         elif frame["seq"] <= self.seq:
             return
         elif frame["seq"] != self.seq + 1:
@@ -101,25 +110,26 @@ class HtmlView:
 
         after_bare = False
         for _, node, entering in self._walk():
+            opening = "" if isinstance(node, _Segment) else self._opening(node)
             if isinstance(node, _Segment):
                 parts.append(node.html())
-            elif node.opening is None:
+            elif opening is None:
                 if entering and after_bare:
                     start_line()
             elif entering:
-                if not node.opening.startswith("<code"):
+                if not opening.startswith("<code"):
                     start_line()
-                parts += filter(None, [node.opening])
-            elif tag := _TAG_NAME.match(node.opening):
-                if node.opening.endswith("\n"):
+                parts += filter(None, [opening])
+            elif tag := _TAG_NAME.match(opening):
+                if opening.endswith("\n"):
                     start_line()
                 parts.append({"hr": "\n", "code": "</code>"}.get(tag[1], f"</{tag[1]}>\n"))
-            after_bare = isinstance(node, _Element) and node.opening is None and not entering
+            after_bare = opening is None and not entering
         return "".join(parts[1:])
 
     def snapshot(self, now: float | None = None) -> Frame:
         """One frame that brings any client to this state. A wait's age is taken at Unix time `now`."""
-        ops: list[Operation] = []
+        ops: list[Operation] = [["document"]] if self._is_document else []
         for identity, node, entering in self._walk():
             if isinstance(node, _Segment):
                 ops.append(["html", identity, node.parent, node.html()])
@@ -127,15 +137,18 @@ class HtmlView:
                 ops.append(["bare", identity, node.parent])
             elif entering:
                 ops.append(["open", identity, node.parent, node.opening])
+            elif node.loose:  # after the items, since in version 1 it does not last
+                ops.append(["loose", identity])
         if self.state:
             ops.append(["state", *self.state])
         ops += (["note", *note] for note in self.notes)
         if self.wait:
             ops.append(wait_operation(*self.wait, now))
-        return {"v": FORMAT_VERSION, "seq": self.seq, "ops": [*ops, ["end"]] if self.ended else ops}
+        return {"v": self._version, "seq": self.seq, "ops": [*ops, ["end"]] if self.ended else ops}
 
-    def _reset(self) -> None:
-        self._elements = {0: _Element(0, "")}
+    def _reset(self, version: int) -> None:
+        self._version, self._is_document = version, False
+        self._elements = {0: _Element("")}
         self._segments: dict[int, _Segment] = {}
         self.ended = False
         self.wait: tuple[str, float] | None = None
@@ -143,21 +156,21 @@ class HtmlView:
         self.notes: list[tuple[str, str]] = []
 
     def _apply(self, op: Operation) -> None:
-        elements = self._elements
         match op:
-            case ["text", segment, text, *depth]:
-                self._segments[segment].append(text, depth[0] if depth else 0)
-            case ["html", segment, parent, html]:
-                elements[parent].children[segment] = self._segments[segment] = _Segment(parent, html)
-            case ["open" | "bare", element, parent, *opening]:
-                elements[parent].children[element] = elements[element] = _Element(
-                    parent, next(iter(opening), None)
-                )
-            case ["loose", element]:
-                for item in elements[element].children:
-                    for child in elements[item].children.values():
-                        if isinstance(child, _Element) and child.opening is None:
-                            child.opening = "<p>"
+            case ["text", segment, text]:
+                self._segments[segment].append(text, 0)
+            case ["text", segment, text, depth]:
+                self._segments[segment].append(text, depth)
+            case ["html", segment, _, html] if segment in self._segments:
+                self._segments[segment].replace(html)
+            case ["html" | "open" | "bare", _, parent, *_]:
+                self._add(op, self._elements[parent].last)
+            case ["after", sibling, "html" | "open" | "bare", _, parent, *_]:
+                self._add(op[2:], 0 if sibling == parent else sibling)
+            case ["retag", element, opening]:
+                self._elements[element].opening = opening
+            case ["loose" | "tight" as spacing, element]:
+                self._elements[element].loose = spacing == "loose"
             case ["remove", identity]:
                 self._remove(identity)
             case ["wait", stage, started_at, _]:
@@ -168,30 +181,61 @@ class HtmlView:
                 self.state = state, identity, replaces
             case ["note", code, message]:
                 self.notes.append((code, message))
+            case ["document"]:
+                self._is_document = True
             case ["end"]:
                 self.ended = True
             case _:
                 raise PatchError(f"unknown operation {op!r}")
 
-    def _remove(self, identity: int) -> None:
-        parent = (self._segments.get(identity) or self._elements[identity]).parent
-        del self._elements[parent].children[identity]
-        gone = [identity]
-        while gone:
-            identity = gone.pop()
-            if self._segments.pop(identity, None) is None:
-                gone += self._elements.pop(identity).children
+    def _node(self, identity: int) -> _Element | _Segment:
+        return self._segments.get(identity) or self._elements[identity]
 
-    def _walk(self) -> Iterator[tuple[int, _Element | _Segment, bool]]:
-        """Each node in document order, and each element again as it ends."""
-        path = [(0, iter(self._elements[0].children.items()))]
-        while path:
-            for identity, node in path[-1][1]:
-                yield identity, node, True
-                if isinstance(node, _Element):
-                    path.append((identity, iter(node.children.items())))
-                    break
+    def _opening(self, element: _Element) -> str | None:
+        if element.opening is None and element.parent:
+            return "<p>" if self._elements[self._elements[element.parent].parent].loose else None
+        return element.opening
+
+    def _add(self, op: Operation, previous: int) -> None:
+        kind, identity, parent, *html = op
+        holder, before = self._elements[parent], self._node(previous) if previous else None
+        if identity in self._segments or identity in self._elements or (before and before.parent != parent):
+            raise PatchError(f"node {identity} is not new, or node {previous} is not in node {parent}")
+        node: _Node
+        if kind == "html":
+            node = self._segments[identity] = _Segment(*html)
+        else:
+            node = self._elements[identity] = _Element(html[0] if html else None)
+        node.parent = parent
+        self._link(holder, identity, before.next if before else holder.first)
+        self._link(holder, previous, identity)
+
+    def _link(self, holder: _Element, previous: int, following: int) -> None:
+        if previous:
+            self._node(previous).next = following
+        else:
+            holder.first = following
+        if following:
+            self._node(following).previous = previous
+        else:
+            holder.last = previous
+
+    def _remove(self, identity: int) -> None:
+        if not identity:
+            raise PatchError("the root cannot be removed")
+        node = self._node(identity)
+        self._link(self._elements[node.parent], node.previous, node.next)
+        for gone in [identity, *(inner for inner, _, entering in self._walk(identity) if entering)]:
+            if self._segments.pop(gone, None) is None:
+                del self._elements[gone]
+
+    def _walk(self, top: int = 0) -> Iterator[tuple[int, _Element | _Segment, bool]]:
+        """Each node inside `top` in document order, and each element again as it ends."""
+        holder, identity = top, self._elements[top].first if top in self._elements else 0
+        while identity or holder != top:
+            node = self._node(identity or holder)
+            yield identity or holder, node, bool(identity)
+            if identity and isinstance(node, _Element):
+                holder, identity = identity, node.first
             else:
-                identity = path.pop()[0]
-                if path:
-                    yield identity, self._elements[identity], False
+                holder, identity = node.parent, node.next
