@@ -31,6 +31,10 @@ class Container:
         """The key and the value of what it defines for the document's text, if anything."""
         return None
 
+    def state(self) -> object:
+        """All that decides how it takes further lines, without positions. None if that cannot be said."""
+        return None
+
     def start_event(self) -> Event:
         raise NotImplementedError
 

@@ -49,6 +49,9 @@ class Item(Container):
     def prefix(self) -> str:
         return " " * self.width
 
+    def state(self) -> object:
+        return None if self.empty else (self.width, self.gap, self.marker, self.number)
+
     def start_event(self) -> Event:
         return ItemStart(self.line, self.start, self.end, self.number, self.checked)
 
@@ -69,6 +72,9 @@ class List(Container):
 
     def continues(self, cursor: Cursor) -> bool:
         return True
+
+    def state(self) -> object:
+        return self.marker
 
     def start_event(self) -> Event:
         return ListStart(self.line, self.start, self.end, self.number, self.marker)

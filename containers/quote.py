@@ -21,6 +21,9 @@ class Quote(Container):
     def prefix(self) -> str:
         return "> "
 
+    def state(self) -> object:
+        return ()
+
     def start_event(self) -> Event:
         return QuoteStart(self.line, self.start, self.end)
 

@@ -26,6 +26,8 @@ _LARGEST_PEEK: Final = 2048
 
 #: (line, start, end, a fence's info string as written or else None, `Document.lead_in`) -> the event
 CodeOpener: TypeAlias = Callable[[int, int, int, str | None, Sequence[str]], CodeStart]
+#: For a piece of a longer text: (whether it is a link's, label, the piece's own definition) -> which counts
+Elsewhere: TypeAlias = Callable[[bool, str, Any], Any]
 
 
 class PlacedText(NamedTuple):
@@ -75,8 +77,9 @@ class Document:
         self.fault: LimitError | None = None
         self.allowance = Allowance(limits.amplification)
         self.most_previewed = limits.markup  # characters of markup in one leaf
+        self.elsewhere: Elsewhere | None = None
         self._too_dense = False  # of the leaf that is being parsed
-        self._kept = 0
+        self.kept = 0  # what counts against the limit `references`
         self._links: dict[str, Destination] = {}
         self._others: dict[str, Any] = {}  # a dialect's own definitions
         self._missing: dict[str, None] = {}
@@ -91,10 +94,10 @@ class Document:
         return self.parse_inlines(source, self)
 
     def link(self, label: str) -> Destination | None:
-        destination = self._links.get(label)
+        destination = self._find_link(label)
         if destination is not None:
             self.allowance.added += link_size(*destination)
-        elif label not in self._others:
+        elif self.find(label) is None:
             self._missing[label] = None
         return destination
 
@@ -106,7 +109,13 @@ class Document:
 
     def find(self, key: str) -> Any:
         """`lookup`, without a trace."""
-        return self._others.get(key)
+        own = self._others.get(key)
+        return self.elsewhere(False, key, own) if self.elsewhere else own
+
+    def definitions(self) -> dict[tuple[bool, str], object]:
+        """Its own, by the first two arguments of `elsewhere`."""
+        tables = (True, self._links), (False, self._others)
+        return {(is_link, key): value for is_link, table in tables for key, value in table.items()}
 
     def is_too_dense(self, source: str, most: int) -> bool:
         return len(source) > most and self.inline.count_markup(source, most) > most
@@ -133,7 +142,7 @@ class Document:
         event = self._amended(source, event, False)
         if self._missing:
             size = event.end - event.start + _OVERHEAD
-            if self._kept + size > self.limits.references // 100:  # which spares real answers the count
+            if self.kept + size > self.limits.references // 100:  # which spares real answers the count
                 size = max(size, self._size_to_keep(source))
             self._keep(size, event.line)
             self._await_missing(_Waiting(source, event, size), known=())
@@ -170,7 +179,7 @@ class Document:
                 self._due.clear()
                 return
             if known and not self._missing:
-                self._kept -= waiting.size
+                self.kept -= waiting.size
             waiting.event = event = self._amended(waiting.source, event, True)
             waiting.revisions += 1
             waiting.newly_defined = 0
@@ -178,30 +187,37 @@ class Document:
             self.events.append(Revision(event.line, event.start, event.end, event))
 
     def finish(self) -> None:
+        for label in list(self._awaited):  # it may be defined outside the text that was read
+            if self._find_link(label) or self.find(label):
+                self._note_defined(label)
         self._due |= self._put_off
         self._put_off.clear()
         self.revise()
 
     def set_aside(self) -> Callable[[], None]:
         """Read the text that follows as a document of its own, until the result is called."""
-        state = self._links, self._others, self._awaited, self._put_off, self._kept
-        self._links, self._others, self._awaited, self._put_off, self._kept = {}, {}, {}, {}, 0
+        state = self._links, self._others, self._awaited, self._put_off, self.kept
+        self._links, self._others, self._awaited, self._put_off, self.kept = {}, {}, {}, {}, 0
 
         def restore() -> None:
-            self._links, self._others, self._awaited, self._put_off, self._kept = state
+            self._links, self._others, self._awaited, self._put_off, self.kept = state
 
         return restore
 
     def exceed(self, limit: str, line: int) -> None:
         self.fault = self.fault or LimitError(limit, self.limits, line)
 
+    def _find_link(self, label: str) -> Destination | None:
+        own = self._links.get(label)
+        return self.elsewhere(True, label, own) if self.elsewhere else own
+
     def _amended(self, source: TextSource, event: TextEvent, is_revision: bool) -> TextEvent:
         """For a subclass that adds to a leaf what its text does not hold."""
         return event
 
     def _keep(self, size: int, line: int) -> None:
-        self._kept += size
-        if self._kept > self.limits.references:
+        self.kept += size
+        if self.kept > self.limits.references:
             self.exceed("references", line)
 
     def _size_to_keep(self, source: TextSource) -> int:

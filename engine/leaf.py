@@ -56,6 +56,14 @@ class Leaf:
     def end_events(self) -> list[Event]:
         return [ending] if (ending := self.end_event()) else []
 
+    def state(self) -> object:
+        """All that decides how it takes further lines, without positions. None if that cannot be said."""
+        return None
+
+    def resumed(self, lines: int, characters: int) -> "Leaf":
+        """A leaf in this one's `state` that stands so much later. It must leave this one in that state."""
+        return self
+
     def held_events(self) -> list[Event]:
         """For a preview: the complete lines that it has taken and not committed."""
         return []

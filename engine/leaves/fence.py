@@ -43,6 +43,9 @@ class Fence(Leaf):
     def end_event(self) -> Event | None:
         return CodeEnd(self.line, self.start, self.end, closed=False)
 
+    def state(self) -> object:
+        return self.marker, self.indent
+
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         text = cursor.content()
         if cursor.line == self.line or self.marker.startswith(text) or text.startswith(self.marker):

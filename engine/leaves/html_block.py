@@ -64,6 +64,9 @@ class HtmlBlock(Leaf):
     def end_event(self) -> Event:
         return HtmlEnd(self._line, self._start, self._end)
 
+    def state(self) -> object:
+        return self._closer or ""
+
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         if cursor.line > self._line:
             return HtmlDraft((), cursor) if cursor.char else None

@@ -47,6 +47,12 @@ class IndentedCode(Leaf):
     def end_event(self) -> Event:
         return CodeEnd(self._line, self._start, self._end, closed=True)
 
+    def state(self) -> object:
+        return None if self.blanks else ()
+
+    def resumed(self, lines: int, characters: int) -> Leaf:
+        return IndentedCode(Cursor("", self._line + lines, self._end + characters))
+
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         if not cursor.char or len(self.blanks) > _MOST_BLANKS_PREVIEWED:
             return None

@@ -42,6 +42,16 @@ class ParagraphLeaf(Leaf):
         if self.lines:
             document.commit(self)
 
+    def state(self) -> object:
+        """A tight list has an open paragraph after each of its lines. A longer one is not worth keeping."""
+        return self.lines[0] if len(self.lines) == 1 else None
+
+    def resumed(self, lines: int, characters: int) -> Leaf:
+        twin = ParagraphLeaf(self.line + lines, self._addresses)
+        twin.lines.append(self.lines[0])
+        twin.starts.append(self.starts[0] + characters)
+        return twin
+
     def parse(self, document: Document) -> TextEvent:
         inlines = document.inlines("\n".join(self.lines).rstrip(" \t"))
         return Paragraph(self.line, self.starts[0], self.end, inlines)

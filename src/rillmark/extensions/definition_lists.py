@@ -163,6 +163,14 @@ class _DefinitionLists:
         shown = [*self._held, *(new for old in events for new in grouping.feed(old))]
         return _with_spacing([*shown, *(grouping.settle() if grouping.levels[-1].term else ())], grouping)
 
+    def checkpoint(self) -> int | None:
+        levels = self._grouping.levels
+        is_busy = any(level.term or level.in_list or level.marker is not None for level in levels)
+        return None if is_busy else len(levels)
+
+    def resume(self, depth: int) -> None:
+        self._grouping.levels = [_Level() for _ in range(depth)]
+
     def finish(self) -> Iterable[Event]:
         return _with_spacing([*self._held, *self._grouping.settle()], self._grouping)
 

@@ -1,6 +1,6 @@
 """Where links open, and ids that links can point to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from mdit_py_plugins.anchors.index import slugify
@@ -34,16 +34,19 @@ class _Anchors:
         self._prefix = prefix
         self._next_suffix: dict[str, int] = {}  # by each id that is taken
         self._revisable: dict[int, Span] = {}
+        self.tally: Callable[[str], str] = (
+            self._unique
+        )  # all that it remembers, which a `Document` takes over
 
     def feed(self, event: Event) -> Iterable[Event]:
         if not isinstance(event, Heading):
             return [event]
         if anchor := _anchor_of(event):  # these events have been here before
-            self._next_suffix.setdefault(anchor.attributes["id"].removeprefix(self._prefix), 1)
+            self.tally(anchor.attributes["id"].removeprefix(self._prefix))
             return [event]
         anchor = self._revisable.get(event.start)
         if anchor is None and (slug := slugify(_title(event))):
-            anchor = Span("anchor", "", {"id": self._prefix + self._unique(slug)})
+            anchor = Span("anchor", "", {"id": self._prefix + self.tally(slug)})
             if event.unresolved:
                 self._revisable[event.start] = anchor
         return [replace(event, inlines=(anchor, *event.inlines)) if anchor else event]
@@ -53,6 +56,12 @@ class _Anchors:
 
     def finish(self) -> Iterable[Event]:
         return ()
+
+    def checkpoint(self) -> object:
+        return ()
+
+    def resume(self, checkpoint: object) -> None:
+        pass
 
     def _unique(self, slug: str) -> str:
         unique = slug

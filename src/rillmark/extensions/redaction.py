@@ -97,6 +97,12 @@ class _Redaction:
         last = max((index for index, event in enumerate(events) if _has_text(event)), default=0)
         return [new for index, old in enumerate(events) for new in self._masked(old, arriving=index >= last)]
 
+    def checkpoint(self) -> object:
+        return ()
+
+    def resume(self, checkpoint: object) -> None:
+        pass
+
     def report(self, event: Event) -> Event:
         masked: Event = self._masking.value(event)
         return masked

@@ -4,7 +4,7 @@ It works on the events that reach a renderer, so the numbers are right after any
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rillmark.containers.events import Event
@@ -35,6 +35,7 @@ class Footnotes:
         self._open: list[list[Event]] = []
         self._numbers: dict[str, int] = {}
         self._uses: Counter[str] = Counter()
+        self.tally: Callable[[str], FootnoteRef] = self._reference  # a `Document` numbers across its pieces
 
     @property
     def depth(self) -> int:
@@ -66,13 +67,13 @@ class Footnotes:
         if leaf.start not in self._inside:
             self._citing[leaf.start] = leaf
 
-    def finish(self) -> tuple[list[TextEvent], list[Note]]:
+    def finish(self, *, every_note: bool = False) -> tuple[list[TextEvent], list[Note]]:
         """The citing leaves with their references numbered, and the notes in the order that they show."""
         leaves = {
             start: self._numbered(leaf) for start, leaf in sorted((self._citing | self._inside).items())
         }
         notes = []
-        for label in self._numbers | self._bodies if self._keep_uncited else self._numbers:
+        for label in self._numbers | self._bodies if self._keep_uncited or every_note else self._numbers:
             body = [leaves[e.start] if isinstance(e, TextEvent) else e for e in self._bodies.get(label, ())]
             notes.append(Note(label, self._numbers.get(label, 0), self._uses[label], body))
         return [leaves[start] for start in sorted(self._citing)], notes
@@ -83,7 +84,7 @@ class Footnotes:
         return numbered
 
     def _numbered_inlines(self, inlines: Sequence[Inline]) -> tuple[Inline, ...]:
-        return tuple(self._reference(node.label) if type(node) is FootnoteRef else node for node in inlines)
+        return tuple(self.tally(node.label) if type(node) is FootnoteRef else node for node in inlines)
 
     def _reference(self, label: str) -> FootnoteRef:
         self._uses[label] += 1

@@ -22,11 +22,14 @@ _Argument = TypeVar("_Argument")
 class Filters:
     def __init__(self, factories: Sequence[Callable[[], EventFilter]]) -> None:
         self._factories = factories
-        self._nesting = Nesting()
+        self.nesting = Nesting()
         self._stages: list[_Stage] = []
         self._previewed: Preview | None = None
         self._shown = NO_PREVIEW  # what the filters made of that, until they are fed again
         self.fault: Exception | None = None
+
+    def all(self) -> list[EventFilter]:
+        return [stage.filter for stage in self._stages]
 
     def start_document(self) -> None:
         self._stages = []
@@ -53,7 +56,7 @@ class Filters:
         output = self.feed(events[:first])
         self._attempt(output.extend, self._committing(self._finished(events[first:], whole)))
         output += self._committing(committed(self._shown))  # after a fault, the last preview stays
-        output += self._committing(self._nesting.closers())
+        output += self._committing(self.nesting.closers())
         return output
 
     def _attempt(self, step: Callable[[_Argument], None], argument: _Argument) -> None:
@@ -67,7 +70,7 @@ class Filters:
     def _committing(self, events: Iterable[Event]) -> Iterator[Event]:
         self._previewed, self._shown = None, NO_PREVIEW
         for event in events:
-            self._nesting.follow(event)
+            self.nesting.follow(event)
             yield event
 
     def _fed(self, event: Event) -> Iterator[Event]:
@@ -86,14 +89,14 @@ class Filters:
         for stage in self._stages:
             events = tuple(stage.preview(events))
         shown = with_events(preview, events)
-        self._previewed, self._shown = preview, shown if self._nesting.fits(shown) else NO_PREVIEW
+        self._previewed, self._shown = preview, shown if self.nesting.fits(shown) else NO_PREVIEW
 
 
 class _Stage:
     """One filter. A revised leaf goes in as a leaf, and is a `Revision` again whenever it comes out."""
 
     def __init__(self, each: EventFilter) -> None:
-        self._filter = each
+        self.filter = each
         # By the start of a leaf that may be revised: which it is among those that the filter gives there.
         self._revisable: dict[int, int] = {}
         # The starts of the leaves that have come out, and of those that were revised.
@@ -102,9 +105,9 @@ class _Stage:
 
     def feed(self, event: Event) -> Iterator[Event]:
         if isinstance(event, StreamEvent):  # no part of the document, so a filter sees it only if it asks
-            yield getattr(self._filter, "report", lambda event: event)(event)
+            yield getattr(self.filter, "report", lambda event: event)(event)
             return
-        fed = self._revise(event.leaf) if isinstance(event, Revision) else list(self._filter.feed(event))
+        fed = self._revise(event.leaf) if isinstance(event, Revision) else list(self.filter.feed(event))
         if isinstance(event, TextEvent) and event.unresolved:
             twins = (each for each in fed if isinstance(each, TextEvent) and each.start == event.start)
             self._revisable[event.start] = max(
@@ -115,7 +118,7 @@ class _Stage:
     def preview(self, events: Sequence[Event]) -> Iterator[Event]:
         """A revision that the filter holds would show as one more leaf."""
         seen: set[int] = set()
-        for event in self._filter.preview(events):
+        for event in self.filter.preview(events):
             if isinstance(event, TextEvent) and event.start in self._revised:
                 if event.start in self._given or event.start in seen:
                     continue
@@ -123,19 +126,19 @@ class _Stage:
             yield event
 
     def finish(self, last: Iterable[Event], whole: bool) -> Iterator[Event]:
-        if not whole and (cut_off := getattr(self._filter, "cut_off", None)):
+        if not whole and (cut_off := getattr(self.filter, "cut_off", None)):
             last = cut_off(tuple(last))
         for event in last:
             yield from self.feed(event)
-        yield from self._with_revisions(self._filter.finish())
+        yield from self._with_revisions(self.filter.finish())
 
     def _revise(self, leaf: TextEvent) -> Iterator[Event]:
-        held = list(self._filter.preview(()))
+        held = list(self.filter.preview(()))
         if leaf.start not in self._given and all(event.start != leaf.start for event in held):
             return  # the filter has dropped the leaf
         self._revised.add(leaf.start)
         depth = twins = 0
-        for event in self._filter.feed(leaf):
+        for event in self.filter.feed(leaf):
             is_twin = isinstance(event, TextEvent) and event.start == leaf.start
             is_leaf, twins = is_twin and twins == self._revisable.get(leaf.start, 0), twins + is_twin
             was_held = held or event.end > leaf.end or (isinstance(event, EndEvent) and not depth)

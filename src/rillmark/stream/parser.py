@@ -36,12 +36,10 @@ class TextParser:
             from rillmark.stream.citations import markers
 
             self._citations = markers.CitationMarkers(grammar, options.limits, lookups)
-            self._lines = self._citations.lines
+            self.lines = self._citations.lines
         else:
-            self._lines = Lines(
-                Machine(grammar, Document(grammar.inline, grammar.code_start, options.limits))
-            )
-        self._machine, self._longest = self._lines.machine, options.limits.block
+            self.lines = Lines(Machine(grammar, Document(grammar.inline, grammar.code_start, options.limits)))
+        self._machine, self._longest = self.lines.machine, options.limits.block
         self._surrogates = Surrogates()
         self._previewer: Previewer | None = None
         self._triggers: frozenset[str] | None = None  # of the latest preview
@@ -56,12 +54,12 @@ class TextParser:
 
     def work_for(self, text: str) -> int:
         """How many characters that came before may have to be parsed at once when this text comes."""
-        held = self._lines.length + (self._machine.leaf.held_size if self._machine.leaf else 0)
+        held = self.lines.length + (self._machine.leaf.held_size if self._machine.leaf else 0)
         return held + (self.sections.size_to_read_again(text) if self.sections else 0)
 
     def feed(self, text: str) -> list[Event]:
         """Return the events that this text makes certain."""
-        lines, sections = self._lines, self.sections
+        lines, sections = self.lines, self.sections
         if self._direct and (length := lines.length + len(text)) <= self._longest:
             if lines.length and text and "<" not in text and text.isprintable():
                 # Most chunks: no line ending, NUL, surrogate or tag.
@@ -78,7 +76,7 @@ class TextParser:
 
     def lengthen(self, text: str) -> bool:
         """Take a chunk if all that it does to the preview just made is to lengthen its last text."""
-        triggers, lines = self._triggers, self._lines
+        triggers, lines = self._triggers, self.lines
         if triggers and self._direct and triggers.isdisjoint(text) and text.isprintable():
             length = lines.length + len(text)
             if text and length <= self._longest:
@@ -89,7 +87,7 @@ class TextParser:
 
     def room_in_line(self) -> int:
         """How many more characters of the partial line give no event, if they are printable and not `<`."""
-        return self._longest - self._lines.length if self._direct and self._lines.length else 0
+        return self._longest - self.lines.length if self._direct and self.lines.length else 0
 
     def reasoning_to_take(self, part: ReasoningText) -> ReasoningText | None:
         return self._need_sections().reasoning_to_take(part)
@@ -106,7 +104,7 @@ class TextParser:
     def preview(self, previewer: "Previewer | None" = None) -> Preview:
         """A reader that looks at a pace of its own brings its own previewer."""
         if self.sections and self.sections.hides:
-            lines, self._triggers = self._lines, None
+            lines, self._triggers = self.lines, None
             return Preview(self._machine.line + 1, lines.offset, lines.offset + lines.length, (), None)
         if previewer:
             return previewer.preview()
@@ -118,11 +116,11 @@ class TextParser:
     def new_previewer(self) -> "Previewer":
         from rillmark.engine import preview
 
-        return preview.Previewer(self._lines)
+        return preview.Previewer(self.lines)
 
     def finish(self, *, whole: bool = True) -> list[Event]:
         """A text that is not `whole` keeps the look of its preview. A limit passed here is in `fault`."""
-        lines, sections, citations = self._lines, self.sections, self._citations
+        lines, sections, citations = self.lines, self.sections, self._citations
         if citations:
             citations.settle()
         with suppress(LimitError):
@@ -146,13 +144,13 @@ class TextParser:
         if self.sections is None:
             from rillmark.stream import sections
 
-            self.sections = sections.Sections(self._lines, self._options)
+            self.sections = sections.Sections(self.lines, self._options)
         return self.sections
 
     def _fed(self) -> list[Event]:
         sections, citations = self.sections, self._citations
-        if self._lines.length > self._longest:
-            self._lines.finish()  # the machine refuses it
+        if self.lines.length > self._longest:
+            self.lines.finish()  # the machine refuses it
         self._direct = not (self._surrogates.half or (citations and citations.unsettled))
         if sections:
             self._direct &= sections.idle

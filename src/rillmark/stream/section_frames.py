@@ -16,6 +16,9 @@ class Reasoning(Container):
     def continues(self, cursor: Cursor) -> bool:
         return True
 
+    def state(self) -> object:
+        return ()
+
     def start_event(self) -> Event:
         return ReasoningStart(self.line, self.start, self.end)
 

@@ -5,7 +5,8 @@ of one. Text is read by position, since one chunk may hold any number of section
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from rillmark.containers.events import Event
 from rillmark.engine.leaves.paragraph import ParagraphLeaf
@@ -29,6 +30,11 @@ _SENTENCE_GOES_ON = pattern(r"(?P<undecided>(?:\.| [a-z]{0,9})?\Z)|[,:;]|\.(?!\.
 _WORDS_ABOUT_TAGS = frozenset(
     ("and", "block", "blocks", "is", "marks", "opens", "or", "tag", "tags", "token")
 )
+_State: TypeAlias = tuple[Tags | None, str, bool, bool, bool]
+
+
+class NeedsBeginning(Exception):
+    """A lone closer may make reasoning of the text before the place where the reading was resumed."""
 
 
 class Sections:
@@ -41,7 +47,7 @@ class Sections:
         self._lines, self._machine, self._shows_reasoning = lines, lines.machine, options.reasoning
         self._tags = TagLines(lines, options.grammar.tags)
         self._known = known = reasoning_tags(options.grammar.reasoning_tags, options.reasoning_tags)
-        self._kept = KeptLines()
+        self._kept: KeptLines | None = KeptLines()
         self._hidden_from = 0  # the index of the first event that is not to show
         self.has_hidden = False
         self._restore: Callable[[], None] | None = None  # the answer's definitions, after hidden reasoning
@@ -73,6 +79,21 @@ class Sections:
     def hides(self) -> bool:
         """Whether reasoning is being left out."""
         return self._restore is not None
+
+    def state(self) -> _State | None:
+        """All that decides how it takes further lines, or None if that cannot be said."""
+        if self._held or self.hides or not self._tags.idle:
+            return None
+        return self._closers, self._used, self._leading, self.has_hidden, self._lines.copy is not None
+
+    def resume(self, state: _State) -> None:
+        """The machine has been resumed."""
+        self._closers, self._used, self._leading, self.has_hidden, may_end_alone = state
+        self._kept = self._restore = self._section = None
+        self._lines.copy = (lambda text, offset: True) if may_end_alone else None
+        for frame in self._machine.stack.frames:
+            if type(frame) is Reasoning:
+                self._section, frame.closed = frame, False
 
     def may_hold_tag(self, text: str) -> bool:
         return "<" in text or "[" in text or "◁" in text
@@ -237,15 +258,20 @@ class Sections:
         self._held = text[end:]
         return len(text)
 
+    def _lines_so_far(self) -> Iterator[tuple[str, int]]:
+        if self._kept is None:
+            raise NeedsBeginning
+        return self._kept.lines()
+
     def _may_be_lone(self, closer: str) -> bool:
         lines, opener = self._lines, re.escape(closer.replace("/", ""))
         no_mention = re.compile(rf"""\A *{opener}|{opener}(?![`'",.:;]| [a-z])""")
-        if lines.copy and any(no_mention.search(line) for line, _ in self._kept.lines()):
+        if lines.copy and any(no_mention.search(line) for line, _ in self._lines_so_far()):
             lines.copy = None  # it has an opener, which was text
         return lines.copy is not None
 
     def _read_again_as_reasoning(self, tag_length: int) -> None:
-        machine, kept = self._machine, list(self._kept.lines())
+        machine, kept = self._machine, list(self._lines_so_far())
         if any(text.strip() for text, _ in kept):
             machine.close_to(0)
             machine.document.events.append(Reset(*NOWHERE, WAS_REASONING))

@@ -7,6 +7,7 @@ could have been its closer, and the rest is given back to the machine.
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from enum import Enum, auto
 
 from rillmark.containers.container import Container
@@ -23,6 +24,7 @@ from rillmark.engine.drafts import Draft
 from rillmark.engine.events import CodeEnd, CodeLine
 from rillmark.engine.leaf import Leaf, LinePlan
 from rillmark.engine.leaves.fence import FENCE, OPENER, Fence
+from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
 
 #: The most lines that wait for a closer.
@@ -43,6 +45,7 @@ class _Likely(Enum):
     TEXT = auto()
 
 
+@mypyc_attr(serializable=True)
 class ChatFence(Fence):
     """`_depth` counts open inner fences. `_fallback` indexes the held line that closes the block if
     no other does.
@@ -118,6 +121,27 @@ class ChatFence(Fence):
             closed |= self._quoting.in_edit and not any(cursor.char for cursor, _ in held)
         document.events.append(CodeEnd(self.line, self.start, self.end, closed))
         self.unread = [cursor for cursor, _ in held]
+
+    def state(self) -> object:
+        outdent = self._outdent.state() if self._outdent else ()
+        if self._doubt or not self._has_code or outdent is None:
+            return None
+        opener = self.marker, self.indent, self.lang, self._gap, self._dedent
+        return (
+            opener,
+            outdent,
+            self._quoting.state(),
+            self._depth,
+            self._introduces(),
+            not self._previous.char,
+        )
+
+    def resumed(self, lines: int, characters: int) -> Leaf:
+        twin, previous = copy(self), self._previous
+        twin._outdent, twin._quoting, twin._held = copy(self._outdent), copy(self._quoting), []
+        twin.line += lines
+        twin._previous = Cursor(previous.text, previous.line + lines, previous.offset + characters)
+        return twin
 
     def held_events(self) -> list[Event]:
         return [line for _, line in self._held[: len(self._held) - self._suspect]]
@@ -219,12 +243,14 @@ class ChatFence(Fence):
 
     def _may_open(self, cursor: Cursor) -> bool:
         """Whether a bare fence stands where an opener would."""
-        previous = self._previous
-        introduced = previous.line > self.line and previous.text.rstrip().endswith((":", "："))
-        if self._doubt and (introduced or not previous.char):
+        introduced = self._introduces()
+        if self._doubt and (introduced or not self._previous.char):
             return True
         is_markdown = self.lang.lower() in _MARKDOWN
         return bool(self._quoting.string_end) or (is_markdown and (introduced or cursor.gap > self._gap))
+
+    def _introduces(self) -> bool:
+        return self._previous.line > self.line and self._previous.text.rstrip().endswith((":", "："))
 
     def _may_quote(self) -> bool:
         quoting = self._quoting

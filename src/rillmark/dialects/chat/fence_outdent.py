@@ -3,6 +3,7 @@
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item, List
 from rillmark.containers.plan import Plan
+from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
 
 PARTIAL_ITEM = pattern(r"[0-9]{1,9}[.)]?|[-*+•]")
@@ -10,6 +11,7 @@ _ITEM_OR_HEADING = pattern(r"([0-9]{1,9})[.)] |([-*+•]) |#{2,6} |\*\*\w")
 _LINES_LOOK_LIKE_ITEMS = frozenset({"yaml", "yml", "diff", "patch"})
 
 
+@mypyc_attr(serializable=True)
 class Outdent:
     """`margin` is set where the code began left of the item's text, to the indent of its first line."""
 
@@ -21,6 +23,9 @@ class Outdent:
         self._has_code = self._spaced = False
         self._tabbed = "\t" in opener.text[: opener.first]
         self.margin: int | None = None
+
+    def state(self) -> object:
+        return (self._item_gap, self._spaced, self._tabbed, self.margin) if self._has_code else None
 
     def applies(self, cursor: Cursor) -> bool:
         return bool(cursor.char) and cursor.gap < self._item_gap

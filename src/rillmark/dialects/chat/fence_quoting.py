@@ -2,6 +2,7 @@
 
 from rillmark.containers.cursor import Cursor
 from rillmark.dialects.chat.bare_edit import REPLACE_MARKER, SEARCH_MARKER
+from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
 
 _STRING_MARK = pattern(r"\"\"\"|'''|(?<![\w)])<<<?(?:[-~]?['\"]?| ['\"]| (?=EO[A-Z]\b))([A-Z_]{2,20})\b")
@@ -18,6 +19,7 @@ _SCALAR_HEADER = pattern(r"(?:: |- )[ \t]*[|>][-+1-9]{0,2}[ \t]*(?:#.*)?\Z")
 _HAS_SCALARS = frozenset({"yaml", "yml", ""})
 
 
+@mypyc_attr(serializable=True)
 class Quoting:
     """`string_end` is what ends the open string or here-document.
 
@@ -32,6 +34,9 @@ class Quoting:
         self._scalar_fences = 0
         self.in_edit = False
         self.string_end = ""
+
+    def state(self) -> object:
+        return self._scalar_gap, self._scalar_fences, self.in_edit, self.string_end
 
     def takes_fence(self, cursor: Cursor) -> bool:
         """Follow a fence line. Return whether it stands in a block scalar."""

@@ -38,6 +38,9 @@ class Footnote(Container):
     def definition(self) -> tuple[str, str]:
         return footnote_key(self.label), self.label
 
+    def state(self) -> object:
+        return ()
+
     def start_event(self) -> Event:
         return FootnoteStart(self.line, self.start, self.end, self.label)
 

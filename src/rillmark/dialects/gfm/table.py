@@ -99,6 +99,9 @@ class Table(Leaf):
     def end_event(self) -> Event:
         return TableEnd(self._header.line, self._header.start, self._end)
 
+    def state(self) -> object:
+        return len(self.alignments), self.piped
+
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         if cursor.line == self._header.line + 1:
             return None

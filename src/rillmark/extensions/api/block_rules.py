@@ -36,6 +36,9 @@ class _Opened:
     def is_closed_by(self, cursor: Cursor) -> bool:
         return self._closer is not None and self._closer.fullmatch(cursor.text, cursor.first) is not None
 
+    def state(self) -> object:
+        return self.rule, self._closer
+
     def start_event(self) -> Event:
         rule, (start, end) = self.rule, self._span
         if rule.start_event and (event := guarded(rule.start_event, self._line, start, end, self._match)):
@@ -69,6 +72,9 @@ class RuledContainer(Container):
     def prefix(self) -> str:
         return " " * self._indent
 
+    def state(self) -> object:
+        return self.opened.state(), self._indent
+
     def start_event(self) -> Event:
         return self.opened.start_event()
 
@@ -83,6 +89,9 @@ class _RuledQuote(Quote):
         super().__init__(cursor, width)
         self._opened = opened
         cursor.skip(width)
+
+    def state(self) -> object:
+        return self._opened.state()
 
     def start_event(self) -> Event:
         return self._opened.start_event()
@@ -135,6 +144,9 @@ class RuledVerbatim(Leaf):
 
     def end_events(self) -> list[Event]:
         return self._closing(closed=False)
+
+    def state(self) -> object:
+        return self.opened.state(), self._indent
 
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         if cursor.position == self._start:

@@ -97,7 +97,7 @@ class EventFilter(Protocol):
     """Changes one document's events before any output sees them. It may hold some back for a while.
 
     If it raises, the answer fails. It may also have `cut_off(events)`, which first changes the last events of
-    an answer that broke off.
+    an answer that broke off. With `checkpoint()` and `resume(checkpoint)`, edits of a `Document` stay local.
     """
 
     def feed(self, event: Event) -> Iterable[Event]:

@@ -9,7 +9,7 @@ error, stock Pygments lexes the rest of the block.
 import re
 from collections import deque
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rillmark.render.highlight.token_roles import Token, tokens_between
 
@@ -88,6 +88,16 @@ class LineLexer:
             return tokens
         start = len(code) - len(code.lstrip("\n"))
         return [(None, code[:start]), *tokens, (None, code[start + len(text) :])]
+
+    def state(self) -> object:
+        """All that decides the tokens of further lines, or None where the lexer does not tell."""
+        state = getattr(self._lines, "state", None)
+        return state() if state else None
+
+    def resume(self, state: object) -> None:
+        self._earlier.append("")
+        lines: Any = self._start("")
+        lines.resume(state)
 
     def _start(self, text: str) -> "Lines":
         self._lines = self._language.lines(self._earlier[0] if self._earlier else text)

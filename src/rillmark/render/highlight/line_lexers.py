@@ -20,6 +20,8 @@ _LOOKBEHIND = 16
 _MAX_OPEN_MATCH = 4000
 #: The end of a partial line that is lexed again with the next chunk: its last word, up to this length.
 _UNSETTLED = 12
+#: Stacks are nested tuples, which are compared by recursion.
+_DEEPEST_STATE = 32
 
 # Pygments' lexer for JSON is a loop over characters, which cannot be paused. These rules stand in for it.
 _JSON = State()
@@ -124,6 +126,16 @@ class _ByRules:
             self._settled = settled + tokens_between(code, marks, start, paused)
             self._seen, self._resume, self._resume_stack = text, paused, stack
         return settled + tokens
+
+    def state(self) -> tuple[str, str, Stack] | None:
+        rest: Stack | None = self._stack
+        for _ in range(_DEEPEST_STATE):
+            rest = rest and rest[1]
+        return None if rest or self._context else (self._behind, self._head, self._stack)
+
+    def resume(self, state: tuple[str, str, Stack]) -> None:
+        self._behind, self._head, self._stack = state
+        self._context = None
 
     def _forget_partial(self) -> None:
         self._seen, self._settled = "", []

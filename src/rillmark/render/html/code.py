@@ -36,6 +36,24 @@ class CodeHtml:
             if self._size > MAX_WHOLE_BLOCK:
                 self.correctable = False
 
+    def state(self) -> tuple[str | None, object] | None:
+        """The highlighted language, if any, and the highlighter's state. None while lines are kept."""
+        if self.correctable or self.replaceable:
+            return None
+        if self._highlighter is None:
+            return None, None
+        state = self._highlighter.state() if isinstance(self._highlighter, BlockHighlighter) else None
+        return None if state is None else (self._start.lang, state)
+
+    @classmethod
+    def resumed(cls, state: tuple[str | None, object], options: HtmlOptions) -> "CodeHtml":
+        lang, colours = state
+        code = cls(CodeStart(0, 0, 0, lang is not None, lang or ""), options)
+        if isinstance(code._highlighter, BlockHighlighter):
+            code._highlighter.resume(colours)
+        code.correctable = False
+        return code
+
     def line(self, text: str) -> str:
         html = (self._highlighter and guarded(self._highlighter.line, text)) or escape(text)
         return (html if text.isascii() else self._reveal(html)) + "\n"

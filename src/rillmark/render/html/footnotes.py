@@ -9,6 +9,9 @@ from rillmark.render.footnotes import Note
 from rillmark.render.policy import encode_attribute_url
 from rillmark.vocabulary import FootnoteRef, TableRow
 
+SECTION = '<section class="footnotes" data-footnotes>\n'
+LIST = "<ol>\n"
+
 
 def id_suffix(leaves: Sequence[TextEvent], notes: Iterable[Note]) -> str:
     """A digest of the notes and of what cites them, so that two answers on one page share no id."""
@@ -24,34 +27,35 @@ def _words(event: Event) -> str:
 
 
 def reference(node: FootnoteRef, suffix: str, *, linked: bool) -> str:
-    name = encode_attribute_url(node.label) + suffix
-    identity = f'id="fnref-{name}{_repeat(node.use)}"'
+    name = encode_attribute_url(node.label)
+    identity = f'id="fnref-{name}{_repeat(node.use)}{suffix}"'
     if not linked:
         return f'<sup class="footnote-ref" {identity}>{node.number}</sup>'
-    link = f'<a href="#fn-{name}" {identity} data-footnote-ref>{node.number}</a>'
+    link = f'<a href="#fn-{name}{suffix}" {identity} data-footnote-ref>{node.number}</a>'
     return f'<sup class="footnote-ref">{link}</sup>'
 
 
 def section(notes: Iterable[tuple[Note, str]], suffix: str) -> str:
     """From each note with its body's HTML."""
-    items = "".join(_item(note, body, encode_attribute_url(note.label) + suffix) for note, body in notes)
-    return items and f'<section class="footnotes" data-footnotes>\n<ol>\n{items}</ol>\n</section>\n'
+    items = "".join(item(note, body, suffix) for note, body in notes)
+    return items and f"{SECTION}{LIST}{items}</ol>\n</section>\n"
 
 
-def _item(note: Note, body: str, name: str) -> str:
-    if links := " ".join(_backlink(name, note.number, use) for use in range(1, note.uses + 1)):
+def item(note: Note, body: str, suffix: str) -> str:
+    name = encode_attribute_url(note.label)
+    if links := " ".join(_backlink(name, suffix, note.number, use) for use in range(1, note.uses + 1)):
         body = f"{body[:-5]} {links}</p>\n" if body.endswith("</p>\n") else f"{body}{links}\n"
-    return f'<li id="fn-{name}">\n{body}</li>\n'
+    return f'<li id="fn-{name}{suffix}">\n{body}</li>\n'
 
 
 def _repeat(use: int) -> str:
     return f"-{use}" if use > 1 else ""
 
 
-def _backlink(name: str, number: int, use: int) -> str:
+def _backlink(name: str, suffix: str, number: int, use: int) -> str:
     index = f"{number}{_repeat(use)}"
     count = f'<sup class="footnote-ref">{use}</sup>' if use > 1 else ""
     return (
-        f'<a href="#fnref-{name}{_repeat(use)}" class="footnote-backref" data-footnote-backref '
+        f'<a href="#fnref-{name}{_repeat(use)}{suffix}" class="footnote-backref" data-footnote-backref '
         f'data-footnote-backref-idx="{index}" aria-label="Back to reference {index}">↩{count}</a>'
     )

@@ -32,6 +32,12 @@ class _PygmentsHighlighter(BlockHighlighter):
             return bool(piece and _WORD_OR_GAP.fullmatch(piece[-1] + added))
         return role in ("comment", "string") and " " in piece and bool(_WORDS.fullmatch(piece[-1] + added))
 
+    def state(self) -> object:
+        return self._lexer.state()
+
+    def resume(self, state: object) -> None:
+        self._lexer.resume(state)
+
     def block(self, lines: list[str]) -> list[str] | None:
         tokens = self._lexer.whole("\n".join(lines))
         html_lines = [] if tokens is None else _spans(tokens).split("\n")

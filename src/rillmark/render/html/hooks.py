@@ -34,6 +34,13 @@ class BlockHighlighter:
         """Whether text that follows the latest `partial` can take its last colour until more has come."""
         raise NotImplementedError
 
+    def state(self) -> object:
+        """All that decides the colours of further lines, or None if that cannot be said."""
+        raise NotImplementedError
+
+    def resume(self, state: object) -> None:
+        raise NotImplementedError
+
 
 @value_class
 class Hooks:

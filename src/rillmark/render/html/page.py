@@ -26,8 +26,10 @@ class CodeLines:
 class Page:
     """All that is new goes into the innermost open element. With an empty `opening`, that is a mere group."""
 
-    #: Whether it shows before it is final. Only such a page is asked for `growing` and `loosen`.
+    #: Whether it shows before it is final. Only such a page is asked for `growing`.
     live = False
+    #: Whether its client can put a plain `<p>` around a list's paragraphs. Only then is it asked to `loosen`.
+    loosens = False
 
     def open(self, opening: str) -> Place:
         raise NotImplementedError
@@ -65,7 +67,8 @@ class Page:
     ) -> Place:
         raise NotImplementedError
 
-    def loosen(self, tight_list: Place) -> None:
+    def loosen(self, tight_list: Place) -> bool:
+        """Gives whether the list's further paragraphs are to come bare as well."""
         raise NotImplementedError
 
     def keep(self, element: Place) -> None:

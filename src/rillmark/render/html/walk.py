@@ -11,7 +11,7 @@ from rillmark.engine.events import TextEvent
 from rillmark.inline.growing import GrowingInlines
 from rillmark.inline.nodes import Inline
 from rillmark.render.dispatch import Handlers
-from rillmark.render.footnotes import Footnotes
+from rillmark.render.footnotes import Footnotes, Note
 from rillmark.render.html import footnotes, markup
 from rillmark.render.html.code import CodeHtml
 from rillmark.render.html.direction import direction_of, no_direction
@@ -26,10 +26,10 @@ from rillmark.stream.parts import Finish, closing_note
 from rillmark.vocabulary import Alignment
 
 
-class _Open:
+class OpenBlock:
     """An open block, other than an item. All that a preview changes in one is to loosen a list."""
 
-    def __init__(self, outer: "_Open | None", place: Place, closing: str) -> None:
+    def __init__(self, outer: "OpenBlock | None", place: Place, closing: str) -> None:
         self.outer = outer or self
         self.place, self.closing = place, closing
         self.in_link: bool = outer is not None and (outer.in_link or ends_link(closing))
@@ -64,7 +64,7 @@ class Walk:
         self._inline = inline or InlineHtml(options)
         self._hooks = self._inline.hooks
         self._final = True
-        self._top = _Open(None, None, "")
+        self._top = OpenBlock(None, None, "")
         self._kept: list[Event] = []  # while a `finished` hook waits
         self._cut_off: set[tuple[type, int]] = set()  # the type and start of a broken answer's last events
         # The leaves that may change, by their start: where their contents stand, and whether in a link.
@@ -114,11 +114,11 @@ class Walk:
 
     # Elements, and the hooks for them.
 
-    def _enter(self, tags: TagPair) -> _Open:
-        self._top = _Open(self._top, self._page.open(tags.opening), tags.closing)
+    def _enter(self, tags: TagPair) -> OpenBlock:
+        self._top = OpenBlock(self._top, self._page.open(tags.opening), tags.closing)
         return self._top
 
-    def _leave(self) -> _Open:
+    def _leave(self) -> OpenBlock:
         block, self._top = self._top, self._top.outer
         self._page.close(block.closing)
         return block
@@ -282,7 +282,7 @@ class Walk:
     def _list_start(self, event: containers.ListStart) -> None:
         block = self._enter(self._start("list", event, markup.list_tags(event)))
         block.tight = True
-        if not self._page.live or "paragraph" in self._hooks.html:  # a client can add a plain `<p>` itself
+        if not self._page.loosens or "paragraph" in self._hooks.html:
             block.bare = []
         if event.number is not None and self._for_readers:
             block.numbers = ItemNumbers(event.number)
@@ -293,8 +293,9 @@ class Walk:
         if not block.tight:  # a preview has said so first
             return
         if block.bare is None:
-            page.loosen(block.place)
-        for bare, start, pairs in block.bare or []:
+            block.tight = page.loosen(block.place)
+            return
+        for bare, start, pairs in block.bare:
             place = page.wrap(bare, pairs)
             if start in self._held:
                 self._held[start] = [place], block.in_link or ends_link(markup.nested(pairs).closing)
@@ -374,7 +375,7 @@ class Walk:
     @_on(vocabulary.CodeStart)
     def _code_start(self, event: vocabulary.CodeStart) -> None:
         tags = self._start("code", event, markup.CODE)
-        self._top = _Open(self._top, None, "")
+        self._top = OpenBlock(self._top, None, "")
         self._top.code = self._page.code(CodeHtml(event, self._options), tags)
 
     @_on(leaves.CodeLine)
@@ -426,6 +427,9 @@ class Walk:
         citing, notes = table.finish()
         if self._for_readers:
             self._inline.id_suffix = footnotes.id_suffix(citing, notes)
+        return footnotes.section(self._write_notes(citing, notes), self._inline.id_suffix)
+
+    def _write_notes(self, citing: list[TextEvent], notes: list[Note]) -> list[tuple[Note, str]]:
         for leaf in citing:
             if leaf.start in self._held:
                 self._fill(leaf)
@@ -437,4 +441,4 @@ class Walk:
             walk._cut_off = self._cut_off
             walk.write(note.events)
             bodies.append((note, writer.take()))
-        return footnotes.section(bodies, self._inline.id_suffix)
+        return bodies

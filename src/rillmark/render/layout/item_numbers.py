@@ -21,6 +21,9 @@ class ItemNumbers:
         self.repeats: Final = repeats
         self.lazy: Final = lazy
 
+    def state(self) -> tuple[int, int | None, int | None, bool]:
+        return self.first, self.shown, self.repeats, self.lazy
+
     def after(self, number: int) -> tuple["ItemNumbers", int | None]:
         """The state after an item, and the item's `value`."""
         first, shown, repeats, lazy = self.first, self.shown, self.repeats, self.lazy

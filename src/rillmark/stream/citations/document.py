@@ -49,12 +49,6 @@ class CitingDocument(Document):
         self._keep(len(source.url) + len(source.title) + _MARK_OVERHEAD, line)
         self.marks.append(Mark(line, max(offset, self.marks[-1].offset if self.marks else 0), source))
 
-    def finish(self) -> None:
-        for key in list(self._awaited):  # the caller may have added sources
-            if key.startswith(SOURCE_PREFIX) and self.find(key):
-                self._note_defined(key)
-        super().finish()
-
     def _amended(self, source: TextSource, event: TextEvent, is_revision: bool) -> TextEvent:
         if not self.marks:
             return event

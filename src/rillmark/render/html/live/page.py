@@ -14,6 +14,7 @@ from rillmark.render.html.page import CodeLines, Page
 
 class LivePage(Page):
     live = True
+    loosens = True
 
     def __init__(self, tree: LiveTree, unsafe: bool) -> None:
         self._tree = tree
@@ -48,9 +49,10 @@ class LivePage(Page):
     def fill(self, leaf: Node, html: str) -> None:
         leaf.show(html, self._tree.ops, in_one_piece=self._unsafe)
 
-    def loosen(self, tight_list: Node) -> None:
+    def loosen(self, tight_list: Node) -> bool:
         tight_list.loose = True
         self._tree.ops.append(["loose", tight_list.parent])
+        return False
 
     def wrap(self, bare: Node, pairs: Sequence[TagPair]) -> Node:
         """`loose` knows only a plain `<p>`, so the elements go inside the bare paragraph's group."""

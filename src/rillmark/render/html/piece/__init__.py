@@ -1,0 +1,1 @@
+"""The HTML of one piece of an editable document."""
