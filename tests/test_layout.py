@@ -20,7 +20,7 @@ LAYERS = [
     [""],
     ["conformance"],
     ["serve"],
-    ["answers"],
+    ["answers", "document"],
     ["extensions"],
     ["providers", "render", "edits"],
     ["stream"],

@@ -73,6 +73,7 @@ from rillmark.containers.events import (
     QuoteStart as QuoteStart,
     StartEvent as StartEvent,
 )
+from rillmark.document.editable import Document as Document
 from rillmark.edits.files import Change as Change
 from rillmark.edits.plan import EditPlan as EditPlan
 from rillmark.edits.problems import EditError as EditError, Problem as Problem, RollbackError as RollbackError

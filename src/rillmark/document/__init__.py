@@ -1,0 +1,1 @@
+"""A text that is edited anywhere, and its page."""

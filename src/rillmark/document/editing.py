@@ -1,0 +1,154 @@
+"""One edit: it reads the edited pieces again, and then those that depend on them, or else changes nothing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+
+from rillmark.document.patching import Patch
+from rillmark.document.pieces import Call, Piece, Pieces, Shown, count_lines
+from rillmark.document.reading import Run, Setup
+from rillmark.document.survey import Survey
+from rillmark.engine.allowance import FREE_OUTPUT
+from rillmark.engine.limits import LimitError
+from rillmark.render.html.live.content import Operation
+from rillmark.render.html.options import HtmlOptions
+from rillmark.stream.sections import NeedsBeginning
+
+
+class Contents:
+    """The pieces, the footnotes' `section` after them, and how many pieces make each list `loose`."""
+
+    def __init__(self, options: HtmlOptions, id_suffix: str) -> None:
+        self.setup = Setup(options, id_suffix)
+        self.pieces = Pieces()
+        self.survey = Survey([], options)
+        self.section = Shown([], [], [])
+        self.loose: Counter[int] = Counter()
+        self.unused_ids = count(2, 2)
+
+    def change(self, texts: dict[int, str]) -> list[Operation]:
+        """Give some pieces another text, by their index in rising order."""
+        edit = _Edit(self, texts)
+        try:
+            edit.read(texts)
+        except BaseException:
+            for first, old, new in reversed(edit.splices):
+                self.pieces.splice(first, first + len(new), old)
+            raise
+        return edit.commit()
+
+
+class _Edit:
+    def __init__(self, contents: Contents, texts: dict[int, str]) -> None:
+        self._contents, self._pieces, self._setup = contents, contents.pieces, contents.setup
+        self._survey, self._patch = contents.survey, Patch(contents.unused_ids)
+        self._needs_survey = False
+        self._length = self._pieces.lengths.total
+        self._length += sum([len(text) - len(self._pieces[index].text) for index, text in texts.items()])
+        self._room = FREE_OUTPUT + self._setup.options.limits.amplification * self._length
+        self.splices: list[tuple[int, list[Piece], list[Piece]]] = []
+
+    def read(self, texts: dict[int, str]) -> None:
+        pieces, options = self._pieces, self._setup.options
+        self._sweep({index: (text, _calls(pieces[index])) for index, text in texts.items()})
+        if pieces.placed:
+            self._sweep({index: (pieces[index].text, _calls(pieces[index])) for index in _moved(pieces)})
+        while self._needs_survey:
+            self._needs_survey, self._survey = False, Survey(pieces, options)
+            self._sweep(
+                {index: (pieces[index].text, calls) for index, calls in self._survey.outdated.items()}
+            )
+        if pieces.added > self._room or pieces.kept > options.limits.references:
+            limit = "amplification" if pieces.added > self._room else "references"
+            raise LimitError(limit, options.limits, pieces.lines.before(min(texts)) + 1)
+
+    def commit(self) -> list[Operation]:
+        contents, patch = self._contents, self._patch
+        if self._survey is not contents.survey:
+            old, nodes = contents.section, self._survey.section(self._setup.inline.id_suffix)
+            follows = partial(self._last_child, len(self._pieces), (0,))
+            contents.section = Shown(nodes, patch.replace(old.nodes, old.ids, nodes, (0,), 1, follows), [])
+            contents.survey = self._survey
+        loose = contents.loose
+        was_loose: dict[int, bool] = {}
+        for _, old_pieces, new_pieces in self.splices:
+            for sign, pieces in (-1, old_pieces), (1, new_pieces):
+                for identity in [identity for piece in pieces for identity in piece.loosened]:
+                    was_loose.setdefault(identity, identity in loose)
+                    loose[identity] += sign
+        for identity, was in was_loose.items():
+            if not loose[identity]:
+                del loose[identity]
+            if was != (identity in loose) and identity not in patch.gone:
+                patch.ops.append(["tight" if was else "loose", identity])
+        return patch.ops
+
+    def _sweep(self, texts: dict[int, tuple[str, Sequence[Call]]]) -> None:
+        pieces, room = self._pieces, self._room
+        edited = {pieces[index]: each for index, each in texts.items()}
+        shift = reached = 0
+        for index in texts:
+            if index < reached:
+                continue
+            first, uncut = index + shift, 0
+            while True:
+                run = Run(self._setup, self._survey, pieces, edited, first)
+                try:
+                    room = run.read(room, uncut)
+                    break
+                except NeedsBeginning:
+                    first, uncut = 0, run.position
+            reached = run.last - shift
+            shift += len(run.new) - (run.last - first)
+            self._splice(run)
+
+    def _splice(self, run: Run) -> None:
+        pieces, old, new = self._pieces, self._pieces[run.first : run.last], run.new
+        was, path = [piece.shown for piece in old], old[0].path
+        ids = self._patch.replace(
+            [node for shown in was for node in shown.nodes],
+            [identity for shown in was for identity in shown.ids],
+            [node for page in run.pages for node in page.nodes[page.inherited :]],
+            path,
+            len(run.pages[-1].path),
+            partial(self._last_child, run.first, path),
+        )
+        at, line = 0, pieces.lines.before(run.first)
+        for piece, page in zip(new, run.pages, strict=True):
+            nodes, lines = page.nodes[page.inherited :], page.lines[page.inherited :]
+            piece.shown = shown = Shown(nodes, ids[at : at + len(nodes)], [each - line for each in lines])
+            known = [*path, *shown.ids]
+            piece.path, piece.loosened = path, tuple([known[index] for index in page.loosened])
+            path = tuple([known[index] for index in page.path])
+            at, line = at + len(nodes), line + count_lines(piece.text)
+        self._needs_survey |= _facts(old) != _facts(new)
+        self.splices.append((run.first, old, new))
+        pieces.splice(run.first, run.last, new)
+
+    def _last_child(self, index: int, path: Sequence[int], depth: int) -> int:
+        """The id of the last node at a depth before the piece at `index`, or else that of its parent."""
+        parent = path[depth]
+        while len(path) <= depth + 1 and index:
+            index -= 1
+            nodes, ids, _ = self._pieces[index].shown
+            for node, identity in zip(reversed(nodes), reversed(ids), strict=True):
+                if node[0] <= depth:
+                    return identity
+            path = self._pieces[index].path
+        return path[depth + 1] if len(path) > depth + 1 else parent
+
+
+def _calls(piece: Piece) -> Sequence[Call]:
+    return piece.facts.calls if piece.facts else ()
+
+
+def _facts(pieces: Sequence[Piece]) -> list[object]:
+    return [piece.facts for piece in pieces if piece.facts]
+
+
+def _moved(pieces: Pieces) -> Iterator[int]:
+    """Those whose HTML was made for another place."""
+    for index, piece in enumerate(pieces):
+        if piece.place and piece.place != (pieces.lines.before(index), pieces.lengths.before(index)):
+            yield index

@@ -1,0 +1,209 @@
+"""Reads a stretch of a document again: from the start of a piece, until the state is what it was."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from rillmark.containers.events import Event
+from rillmark.document.pieces import Call, Facts, Key, Piece, Pieces, Start, count_lines
+from rillmark.document.survey import Survey, new_tallies
+from rillmark.document.watched_hooks import WatchedHooks
+from rillmark.engine.events import Preview
+from rillmark.engine.limits import LimitError
+from rillmark.render.footnotes import Footnotes
+from rillmark.render.html.inlines import InlineHtml
+from rillmark.render.html.options import HtmlOptions
+from rillmark.render.html.piece.page import PiecePage
+from rillmark.render.html.piece.walk import PieceWalk
+from rillmark.stream.citations.sources import GivenSources
+from rillmark.stream.parts import Finish, Reset
+from rillmark.stream.resumable import ResumableDriver
+
+#: The usual length of a piece. Shorter ones make a keystroke cheaper, and the whole text dearer.
+PIECE = 320
+
+
+class Setup:
+    """What all the readings of one document share."""
+
+    def __init__(self, options: HtmlOptions, id_suffix: str) -> None:
+        self.hooks = WatchedHooks(options)
+        self.options = options = self.hooks.options
+        self.inline = InlineHtml(options)
+        self.inline.id_suffix = id_suffix
+        # Only a caller's function can see the file that a fence takes from the text before it.
+        self.with_lead_in = bool(options.extensions or options.hooks.fences)
+        # A function's sources are numbered in the order of their use.
+        self.resumable = all(hasattr(make(), "checkpoint") for make in options.filters) and all(
+            isinstance(each.sources, GivenSources | None) for each in options.extensions
+        )
+
+
+class Run:
+    """`new` takes the place of the pieces from `first` to `last`. `pages` has the page of each.
+
+    `edited` has the pieces that must be read, each with its new text and the calls that it will likely make.
+    `room` is how much output that no input stands for may still be added.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        survey: Survey,
+        pieces: Pieces,
+        edited: Mapping[Piece, tuple[str, Sequence[Call]]],
+        first: int,
+    ) -> None:
+        self.setup, self.survey, self._pieces, self._edited = setup, survey, pieces, edited
+        self.first = self.last = first
+        self.new: list[Piece] = []
+        self.pages: list[PiecePage] = []
+        self.line, self.offset = pieces.lines.before(first), pieces.lengths.before(first)
+        self.position = self.offset  # as far as the text has been fed
+        self._text, self._at = "", 0  # of the latest old piece
+        self._results: dict[tuple[int, str], deque[Any]] = {}
+        self._tallies: list[Callable[[str], Any]] = []
+        self._old_floor = self._new_floor = len(pieces[first].path)
+
+    def read(self, room: int, uncut: int) -> int:
+        """No piece ends before the offset `uncut`. Gives the room that is left."""
+        pieces, start = self._pieces, self._pieces[self.first].start
+        while True:
+            reading = _Reading(self, start)
+            end = self._feed(reading, uncut)
+            piece = reading.piece()
+            self.new.append(piece)
+            self.pages.append(reading.walk.page)
+            room -= piece.added
+            if room < 0:
+                raise LimitError("amplification", self.setup.options.limits, self.line + 1)
+            self.line, self.offset = self.line + count_lines(piece.text), self.position
+            self._new_floor = min(self._new_floor, piece.floor)
+            if end is None:
+                return room
+            start, following = end, pieces[self.last] if self._at == len(self._text) else None
+            # With equal floors, the same open elements have begun within the stretch as before.
+            if following and following not in self._edited and self._new_floor == self._old_floor:
+                assert following.start
+                if end.is_like(following.start):
+                    return room
+
+    def tally(self, index: int, given: str) -> Any:
+        """A guess, which a survey corrects: what the old pieces got, or else what a first call would."""
+        if results := self._results.get((index, given)):
+            return results.popleft()
+        options = self.setup.options
+        self._tallies = self._tallies or new_tallies(options, Footnotes(options.grammar.for_readers))
+        return self._tallies[index](given)
+
+    def _feed(self, reading: "_Reading", uncut: int) -> Start | None:
+        """Up to the first line from which the reading could be resumed, or else to the end of the text."""
+        wanted = max(self.offset + PIECE, uncut)
+        while self._at < len(self._text) or self._take_piece():
+            text, at = self._text, self._at
+            # The rest of an old piece stays together, since the new pieces must end where an old one did.
+            reach = at + max(wanted - self.position, 0)
+            fits = len(text) - reach < PIECE // 2 and self.position < wanted
+            self._at = (
+                len(text) if fits or not self.setup.resumable else text.find("\n", reach) + 1 or len(text)
+            )
+            self.position += self._at - at
+            reading.feed(text[at : self._at])
+            is_last = self._at == len(text) and self.last == len(self._pieces)
+            is_short = self.position < max(self.offset + PIECE // 4, uncut)
+            ends_line = text.endswith("\n", at, self._at)
+            if ends_line and self.setup.resumable and not (is_last or is_short) and (end := reading.pause()):
+                return end
+        reading.driver.finish()
+        return None
+
+    def _take_piece(self) -> bool:
+        if self.last == len(self._pieces):
+            return False
+        piece = self._pieces[self.last]
+        self.last += 1
+        self._old_floor = min(self._old_floor, piece.floor)
+        self._text, calls = self._edited.get(piece) or (piece.text, piece.facts.calls if piece.facts else ())
+        self._at = 0
+        for index, given, result in calls:
+            self._results.setdefault((index, given), deque()).append(result)
+        return True
+
+
+class _Reading:
+    """That of one piece. It is the renderer of its driver."""
+
+    def __init__(self, run: Run, start: Start | None) -> None:
+        self._run, self._start, self._index = run, start, run.first + len(run.new)
+        self._texts: list[str] = []
+        self._answers: dict[Key, tuple[object, bool] | None] = {}
+        self._sees_later = False
+        run.setup.hooks.read_position = run.setup.hooks.makes_events
+        self.driver = ResumableDriver(self, run.setup.options)
+        self.driver.document.elsewhere = self._definition
+        self._begin()
+        if start:
+            self.driver.resume(start.driver, run.line, run.offset)
+            self.walk.resume(start.walk, run.line)
+
+    def feed(self, text: str) -> None:
+        self._texts.append(text)
+        self.driver.feed(text)
+
+    def pause(self) -> Start | None:
+        """End the piece here, if another could begin."""
+        checkpoint = self.driver.checkpoint(with_lead_in=self._run.setup.with_lead_in)
+        if checkpoint is None or (state := self.walk.state()) is None:
+            return None
+        # As in a stream, a leaf is first read with the definitions before it, and then revised.
+        self._sees_later = True
+        self.driver.settle()
+        self.walk.settle()
+        return Start(checkpoint, state)
+
+    def piece(self) -> Piece:
+        run, document, walk = self._run, self.driver.document, self.walk
+        piece = Piece("".join(self._texts), self._start)
+        piece.floor, piece.added, piece.kept = walk.page.floor, document.allowance.added, document.kept
+        piece.place = (run.line, run.offset) if run.setup.hooks.read_position else None
+        defined = document.definitions()
+        if defined or self._answers or self._calls or walk.notes:
+            piece.missed = tuple([key for key, answer in self._answers.items() if not answer])
+            piece.note_lines = tuple([line - run.line for _, line, _ in walk.notes])
+            facts = Facts(
+                tuple(defined.items()),
+                tuple([(key, answer) for key, answer in self._answers.items() if answer]),
+                tuple(self._calls),
+                tuple([(label, html) for label, _, html in walk.notes]),
+            )
+            piece.facts = facts if any(facts) else None
+        return piece
+
+    def update(self, events: Sequence[Event], preview: Preview | None) -> Iterable[None]:
+        self.walk.write(events)
+        return ()
+
+    def reset(self, events: Sequence[Event], reset: Reset) -> Iterable[None]:
+        self._begin()
+        return ()
+
+    def finish(self, events: Sequence[Event], finish: Finish) -> Iterable[None]:
+        self.walk.finish(events, finish)
+        return ()
+
+    def _begin(self) -> None:
+        setup, depth = self._run.setup, self._start.walk.depth if self._start else 1
+        self._calls: list[Call] = []
+        self.walk = PieceWalk(setup.options, setup.inline, partial(self._tally, 0), depth)
+        for index, each in enumerate([each for each in self.driver.filters if hasattr(each, "tally")], 1):
+            each.tally = partial(self._tally, index)
+
+    def _definition(self, is_link: bool, label: str, own: object) -> object:
+        answer = self._answers[is_link, label] = self._run.survey.answer((is_link, label), self._index)
+        return answer[0] if answer and (answer[1] or (own is None and self._sees_later)) else own
+
+    def _tally(self, index: int, given: str) -> Any:
+        result = self._run.tally(index, given)
+        self._calls.append((index, given, result))
+        return result
