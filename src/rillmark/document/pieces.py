@@ -81,7 +81,7 @@ class Piece:
         self.loosened: tuple[int, ...] = ()
         self.facts: Facts | None = None
         self.missed: tuple[Key, ...] = ()
-        self.note_lines: tuple[int, ...] = ()
+        self.note_lines: tuple[tuple[str, int], ...] = ()
         self.place: tuple[int, int] | None = None
         self.added = self.kept = 0
         self.shown = Shown([], [], [])

@@ -6,7 +6,7 @@ from rillmark.document.editing import Contents
 from rillmark.inline.links import normalize_label
 
 #: These are parts of a block.
-_PARTS = ("<td", "<th>", "<th ", "<code")
+_PARTS = ("<td", "<th>", "<th ", "<code", '<p class="unclosed">')
 
 
 def block_at(contents: Contents, line: int) -> int | None:
@@ -46,6 +46,6 @@ def _blocks(contents: Contents, index: int) -> Iterator[tuple[int, int]]:
 
 def _notes(contents: Contents, index: int) -> Iterator[tuple[int, int]]:
     piece, places = contents.pieces[index], contents.survey.note_places
-    for (label, _), line in zip(piece.facts.notes if piece.facts else (), piece.note_lines, strict=True):
+    for label, line in piece.note_lines:
         if (place := places.get(normalize_label(label))) is not None:
             yield contents.pieces.lines.before(index) + line, contents.section.ids[place]

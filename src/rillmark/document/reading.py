@@ -167,15 +167,15 @@ class _Reading:
         piece = Piece("".join(self._texts), self._start)
         piece.floor, piece.added, piece.kept = walk.page.floor, document.allowance.added, document.kept
         piece.place = (run.line, run.offset) if run.setup.hooks.read_position else None
+        piece.note_lines = tuple([(label, line - run.line) for label, line in walk.note_lines])
         defined = document.definitions()
         if defined or self._answers or self._calls or walk.notes:
             piece.missed = tuple([key for key, answer in self._answers.items() if not answer])
-            piece.note_lines = tuple([line - run.line for _, line, _ in walk.notes])
             facts = Facts(
                 tuple(defined.items()),
                 tuple([(key, answer) for key, answer in self._answers.items() if answer]),
                 tuple(self._calls),
-                tuple([(label, html) for label, _, html in walk.notes]),
+                tuple(walk.notes),
             )
             piece.facts = facts if any(facts) else None
         return piece
@@ -189,6 +189,8 @@ class _Reading:
         return ()
 
     def finish(self, events: Sequence[Event], finish: Finish) -> Iterable[None]:
+        if finish.only_reasoning:  # which a last paragraph says
+            self.walk.page.line = self._run.line + count_lines("".join(self._texts)) + 1
         self.walk.finish(events, finish)
         return ()
 

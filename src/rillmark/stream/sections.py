@@ -271,7 +271,7 @@ class Sections:
         return lines.copy is not None
 
     def _read_again_as_reasoning(self, tag_length: int) -> None:
-        machine, kept = self._machine, list(self._lines_so_far())
+        machine, kept, count = self._machine, list(self._lines_so_far()), self._machine.line
         if any(text.strip() for text, _ in kept):
             machine.close_to(0)
             machine.document.events.append(Reset(*NOWHERE, WAS_REASONING))
@@ -281,6 +281,7 @@ class Sections:
         self._enter(Reasoning(1, 0, 0))
         for line in kept:
             machine.take(*line)
+        machine.line = count  # a tag may have joined lines, or cut one
         self._close(tag_length)
 
     def _open_reasoning(self, tag_length: int) -> None:

@@ -24,7 +24,7 @@ class WalkState(NamedTuple):
 
 
 class PieceWalk(Walk):
-    """It leaves the footnotes' section to the document: `notes` has the label, line and HTML of each."""
+    """It leaves the footnotes' section to the document: `notes` has the label and the HTML of each."""
 
     def __init__(
         self, options: HtmlOptions, inline: InlineHtml, number: Callable[[str], FootnoteRef], depth: int
@@ -33,18 +33,21 @@ class PieceWalk(Walk):
         super().__init__(self.page, options, inline)
         self._number = number
         self._note: FootnoteStart | None = None  # it waits, so that a piece can end on a note's first line
-        self.notes: list[tuple[str, int, str]] = []
+        self.notes: list[tuple[str, str]] = []
+        self.note_lines: list[tuple[str, int]] = []
 
     def write(self, events: Sequence[Event]) -> None:
-        page = self.page
-        if self._note and events:
-            note, self._note = self._note, None
-            events = [note, *events]
-        if events and type(last := events[-1]) is FootnoteStart:
-            self._note, events = last, events[:-1]
         for event in events:
-            if not isinstance(event, EndEvent | Revision):
-                page.line = event.line
+            if type(event) is not Revision:
+                if self._note:
+                    super().write((self._note,))
+                    self._note = None
+                if type(event) is FootnoteStart:
+                    self._note = event
+                    self.note_lines.append((event.label, event.line))
+                    continue
+                if not isinstance(event, EndEvent):
+                    self.page.line = event.line
             super().write((event,))
 
     def state(self) -> WalkState | None:
@@ -87,5 +90,5 @@ class PieceWalk(Walk):
     def _finish_footnotes(self, table: Footnotes) -> str:
         table.tally = self._number
         for note, html in self._write_notes(*table.finish(every_note=True)):
-            self.notes.append((note.label, note.events[0].line if note.events else self.page.line, html))
+            self.notes.append((note.label, html))
         return ""
