@@ -24,7 +24,11 @@ class _Counting:
         self._count = count()
 
     def feed(self, event):
-        return [event.with_contents([[f"{next(self._count)}", *event.inlines]]) if event.type == "heading" else event]
+        return [
+            event.with_contents([[f"{next(self._count)}", *event.inlines]])
+            if event.type == "heading"
+            else event
+        ]
 
     def preview(self, events):
         return ()
@@ -67,19 +71,37 @@ OPTIONS = {
     "positions": {"extensions": [Extension(html=dict.fromkeys(["paragraph", "heading", "list"], _numbered))]},
     "replacements": {"extensions": [Extension(finished=_REPLACEMENTS)]},
     "filter": {"extensions": [Extension(filter=_Counting)]},
-    "sources": {"extensions": [*_READY_MADE[6:], Extension(sources=lambda label: rillmark.Citation(f"/{label}"))]},
+    "sources": {
+        "extensions": [*_READY_MADE[6:], Extension(sources=lambda label: rillmark.Citation(f"/{label}"))]
+    },
     "limits": {"limits": Limits(depth=4, block=40, markup=8)},
 }
 DIALECTS = ["commonmark", "gfm", "chat"]
 #: Lines whose effect reaches far.
 FAR_LINES = [
-    *["", "", "", "a", "b c", "[r]", "[r]: /u", "[R]: /v", "[s][r]", "[s]: /w", "[1][s] א", "# [r][s]", "# h"],
+    *[
+        "",
+        "",
+        "",
+        "a",
+        "b c",
+        "[r]",
+        "[r]: /u",
+        "[R]: /v",
+        "[s][r]",
+        "[s]: /w",
+        "[1][s] א",
+        "# [r][s]",
+        "# h",
+    ],
     *["[^n]", "[^m] [^n]", "[^n]: a", "[^N]: [^m]", "[^m]:", "- a", "- a", "1. a", "1. a", "2. a", "- [x] a"],
     *["```", "```py", "a.py", 'x = """', "a|b", "-|-", "<think>", "</think>", "<div>", "<!--", "-->", "---"],
     *["<card>", "</card>", "<call>", "</call>", "::: tip", ":::", ": d", "a: b", "[1] [a]", "[x, y]"],
     *["<details><summary>t</summary>", "</details>", "> [!NOTE]", "$$", "\r", "a\r"],
 ]
-far_document = Run(Built("{}{}\n".format, OneOf(["", "", "", "", "> ", "  ", "- "]), OneOf(FAR_LINES)), range(1, 16))
+far_document = Run(
+    Built("{}{}\n".format, OneOf(["", "", "", "", "> ", "  ", "- "]), OneOf(FAR_LINES)), range(1, 16)
+)
 TEXTS = (far_document, far_document, blocks(documents.GFM_PREFIXES, OneOf(documents.CHAT_LINES)))
 KEYS = ["", "", "a", " ", "\n", "\n", "\n\n", "\r\n", "`", "> ", "- ", "  ", "|", "1", ":", "\ufeff", "😀"]
 
@@ -87,7 +109,10 @@ KEYS = ["", "", "a", " ", "\n", "\n", "\n\n", "\r\n", "`", "> ", "- ", "  ", "|"
 @contextmanager
 def small_pieces(size):
     """A piece ends at nearly every line that allows it, also in highlighted code."""
-    with patch("rillmark.document.reading.PIECE", size), patch("rillmark.render.html.code.MAX_WHOLE_BLOCK", 6):
+    with (
+        patch("rillmark.document.reading.PIECE", size),
+        patch("rillmark.render.html.code.MAX_WHOLE_BLOCK", 6),
+    ):
         yield
 
 

@@ -1,14 +1,14 @@
 """The public face of an editable document."""
 
+from collections.abc import Iterator
+from itertools import chain
 from zlib import crc32
 
 from rillmark.document import positions
 from rillmark.document.changes import changed_pieces
 from rillmark.document.editing import Contents
-from rillmark.document.patching import appended
-from rillmark.render.html.live.content import Operation
 from rillmark.render.html.live.frames import DOCUMENT_VERSION, Frame
-from rillmark.render.html.live.view import HtmlView
+from rillmark.render.html.live.nodes import Node, appended, plain_html
 from rillmark.render.html.options import HtmlOptions
 from rillmark.stream.options import Takes
 
@@ -33,10 +33,11 @@ class Document:
         pieces, lengths = self._pieces, self._pieces.lengths
         if not 0 <= start <= end <= lengths.total:
             raise ValueError(f"{start} to {end} is no range in a text of {lengths.total} code points")
-        first = lengths.index_at(start)
-        last = lengths.index_at(end - 1) if end > start else first
-        head = pieces[first].text[: start - lengths.before(first)]
-        tail = pieces[last].text[end - lengths.before(last) :]
+        first, offset = lengths.find(start)
+        head, last = pieces[first].text[: start - offset], first
+        if end > offset + len(pieces[first].text):
+            last, offset = lengths.find(end - 1)
+        tail = pieces[last].text[end - offset :]
         return self._change(dict.fromkeys(range(first, last + 1), "") | {first: head + _checked(new) + tail})
 
     def update(self, text: str) -> list[Frame]:
@@ -44,16 +45,11 @@ class Document:
         return self._change(changed_pieces(self._pieces, _checked(text)))
 
     def html(self) -> str:
-        view = HtmlView()
-        view.apply(self.snapshot())
-        return view.html()
+        return plain_html(self._nodes(), self._contents.loose)
 
     def snapshot(self) -> Frame:
         """One frame that brings any client to this state."""
-        ops: list[Operation] = [["document"]]
-        parents = {0: 0}
-        for nodes, ids, _ in [*(piece.shown for piece in self._pieces), self._contents.section]:
-            ops += appended(nodes, ids, parents)
+        ops = [["document"], *appended(self._nodes(), {0: 0})]
         ops += (["loose", identity] for identity in self._contents.loose)
         return {"v": DOCUMENT_VERSION, "seq": self._seq, "ops": ops}
 
@@ -64,6 +60,10 @@ class Document:
     def line_of(self, block: int) -> int:
         """The line on which the node with this id begins."""
         return positions.line_of(self._contents, block)
+
+    def _nodes(self) -> Iterator[tuple[int, Node]]:
+        parts = chain((piece.shown for piece in self._pieces), [self._contents.section])
+        return chain.from_iterable(zip(ids, nodes, strict=True) for nodes, ids, _ in parts)
 
     def _change(self, texts: dict[int, str]) -> list[Frame]:
         if not (texts and (ops := self._contents.change(texts))):

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from rillmark.document.patching import Patch
-from rillmark.document.pieces import Call, Piece, Pieces, Shown, count_lines
+from rillmark.document.pieces import Call, Piece, Pieces, Shown
 from rillmark.document.reading import Run, Setup
 from rillmark.document.survey import Survey
 from rillmark.engine.allowance import FREE_OUTPUT
@@ -121,7 +121,7 @@ class _Edit:
             known = [*path, *shown.ids]
             piece.path, piece.loosened = path, tuple([known[index] for index in page.loosened])
             path = tuple([known[index] for index in page.path])
-            at, line = at + len(nodes), line + count_lines(piece.text)
+            at, line = at + len(nodes), line + piece.line_count
         self._needs_survey |= _facts(old) != _facts(new)
         self.splices.append((run.first, old, new))
         pieces.splice(run.first, run.last, new)

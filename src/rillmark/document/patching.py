@@ -5,11 +5,9 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
 
-from rillmark.inline.patterns import pattern
 from rillmark.render.html.live.content import Operation
-from rillmark.render.html.piece.page import Node
+from rillmark.render.html.live.nodes import Node, appended, tag_name
 
-_TAG_NAME = pattern(r"<[\w-]+|")
 #: Between their equal ends, longer runs of siblings are not searched for more that stay.
 _MOST_PAIRS = 40_000
 
@@ -34,11 +32,11 @@ class _Tree:
 
     def tag(self, index: int) -> object:
         _, kind, opening, _ = self.nodes[index]
-        return kind, _TAG_NAME.match(opening)[0]  # type: ignore[index]
+        return kind, tag_name(opening)
 
 
 class Patch:
-    """Collects `ops`, and the ids that are `gone`. An element's own content is the segment after its id."""
+    """Collects `ops`, and the ids that are `gone`."""
 
     def __init__(self, unused_ids: Iterator[int]) -> None:
         self._unused_ids = unused_ids
@@ -105,24 +103,8 @@ class Patch:
         while end < len(nodes) and nodes[end][0] > depth:
             end += 1
         ids[first:end] = [next(self._unused_ids) for _ in range(first, end)]
-        ops = appended(nodes[first:end], ids[first:end], {depth: parent})
+        ops = appended(zip(ids[first:end], nodes[first:end], strict=True), {depth: parent})
         self.ops += ["after", sibling, *ops[0]], *ops[1:]
-
-
-def appended(nodes: Sequence[Node], ids: Sequence[int], parents: dict[int, int]) -> list[Operation]:
-    """`parents` has the id of the open element at each depth, and is kept so."""
-    ops: list[Operation] = []
-    for (depth, kind, opening, html), identity in zip(nodes, ids, strict=True):
-        if kind == "html":
-            ops.append([kind, identity, parents[depth], html])
-            continue
-        ops.append(
-            [kind, identity, parents[depth], opening] if kind == "open" else [kind, identity, parents[depth]]
-        )
-        parents[depth + 1] = identity
-        if html:
-            ops.append(["html", identity + 1, identity, html])
-    return ops
 
 
 def _pairs(before: _Tree, olds: list[int], after: _Tree, news: list[int]) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
-from rillmark.render.html.piece.page import Node
+from rillmark.render.html.live.nodes import Node
 from rillmark.render.html.piece.walk import WalkState
 from rillmark.stream.resumable import DriverCheckpoint
 
@@ -65,6 +65,7 @@ class Piece:
         "floor",
         "id_range",
         "kept",
+        "line_count",
         "loosened",
         "missed",
         "note_lines",
@@ -75,7 +76,7 @@ class Piece:
     )
 
     def __init__(self, text: str, start: Start | None) -> None:
-        self.text, self.start = text, start
+        self.text, self.line_count, self.start = text, count_lines(text), start
         self.path: tuple[int, ...] = (0,)
         self.floor = 1
         self.loosened: tuple[int, ...] = ()
@@ -84,7 +85,6 @@ class Piece:
         self.note_lines: tuple[tuple[str, int], ...] = ()
         self.place: tuple[int, int] | None = None
         self.added = self.kept = 0
-        self.shown = Shown([], [], [])
 
     @property
     def shown(self) -> Shown:
@@ -97,46 +97,50 @@ class Piece:
 
 
 class Sums:
-    """A list of numbers that also keeps the total of each block of them."""
+    """A list of numbers that also keeps their `total`, and that of each block of them."""
 
     def __init__(self) -> None:
         self._values: list[int] = []
         self._totals: list[int] = []
-
-    def __getitem__(self, index: int) -> int:
-        return self._values[index]
-
-    @property
-    def total(self) -> int:
-        return sum(self._totals)
+        self.total = 0
 
     def before(self, index: int) -> int:
         block = index // _BLOCK
         return sum(self._totals[:block]) + sum(self._values[block * _BLOCK : index])
 
-    def index_at(self, position: int) -> int:
-        """The last index with no more than `position` before it."""
+    def find(self, position: int) -> tuple[int, int]:
+        """The last index with no more than `position` before it, and how much that is."""
         starts = list(accumulate(self._totals[:-1], initial=0))
         block = bisect_right(starts, position) - 1
-        values = self._values[block * _BLOCK : (block + 1) * _BLOCK]
-        return block * _BLOCK + bisect_right(list(accumulate(values[:-1])), position - starts[block])
+        first = block * _BLOCK
+        starts = list(accumulate(self._values[first : first + _BLOCK][:-1], initial=starts[block]))
+        within = bisect_right(starts, position) - 1
+        return first + within, starts[within]
 
-    def splice(self, first: int, last: int, new: Sequence[int]) -> None:
-        values = self._values
+    def splice(self, first: int, last: int, new: list[int]) -> None:
+        values, block = self._values, first // _BLOCK
+        growth = sum(new) - sum(values[first:last])
         values[first:last] = new
-        moved = len(new) != last - first
-        starts = range(first - first % _BLOCK, len(values) if moved else last, _BLOCK)
-        totals = [sum(values[start : start + _BLOCK]) for start in starts]
-        self._totals[first // _BLOCK : None if moved else first // _BLOCK + len(totals)] = totals
+        self.total += growth
+        if len(new) == last - first and last <= (block + 1) * _BLOCK:
+            self._totals[block] += growth
+        else:
+            starts = range(block * _BLOCK, len(values), _BLOCK)
+            self._totals[block:] = [sum(values[start : start + _BLOCK]) for start in starts]
 
 
 class Pieces(list[Piece]):
-    """Change it only by `splice`. Lengths are kept and no offsets, so that an edit moves nothing after it."""
+    """Change it only by `splice`. Lengths are kept and no offsets, so that an edit moves nothing after it.
+
+    `added` and `kept` are those of all pieces, and `placed` counts those that have a `place`.
+    """
 
     def __init__(self) -> None:
         self.lengths, self.lines = Sums(), Sums()
         self.added = self.kept = self.placed = 0
-        self.splice(0, 0, [Piece("", None)])
+        empty = Piece("", None)
+        empty.shown = Shown([], [], [])
+        self.splice(0, 0, [empty])
 
     def splice(self, first: int, last: int, new: Sequence[Piece]) -> None:
         for sign, pieces in (-1, self[first:last]), (1, new):
@@ -146,7 +150,7 @@ class Pieces(list[Piece]):
                 self.placed += sign * (piece.place is not None)
         self[first:last] = new
         self.lengths.splice(first, last, [len(piece.text) for piece in new])
-        self.lines.splice(first, last, [count_lines(piece.text) for piece in new])
+        self.lines.splice(first, last, [piece.line_count for piece in new])
 
 
 def count_lines(text: str) -> int:

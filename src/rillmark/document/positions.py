@@ -14,7 +14,7 @@ def block_at(contents: Contents, line: int) -> int | None:
     if not 1 <= line <= pieces.lines.total + 1:
         raise ValueError(f"there is no line {line} in a text of {pieces.lines.total + 1} lines")
     # A paragraph belongs to the piece in which it ends, which may be the next one.
-    for index in range(min(pieces.lines.index_at(line - 1) + 1, len(pieces) - 1), -1, -1):
+    for index in range(min(pieces.lines.find(line - 1)[0] + 1, len(pieces) - 1), -1, -1):
         if begun := [block for block in _blocks(contents, index) if block[0] <= line]:
             return max(reversed(begun), key=lambda block: block[0])[1]
     return None

@@ -11,6 +11,7 @@ from rillmark.document.survey import Survey, new_tallies
 from rillmark.document.watched_hooks import WatchedHooks
 from rillmark.engine.events import Preview
 from rillmark.engine.limits import LimitError
+from rillmark.inline.patterns import pattern
 from rillmark.render.footnotes import Footnotes
 from rillmark.render.html.inlines import InlineHtml
 from rillmark.render.html.options import HtmlOptions
@@ -21,7 +22,11 @@ from rillmark.stream.parts import Finish, Reset
 from rillmark.stream.resumable import ResumableDriver
 
 #: The usual length of a piece. Shorter ones make a keystroke cheaper, and the whole text dearer.
-PIECE = 320
+PIECE = 160
+#: Where an edit reaches further than so many pieces, they are longer until they are edited in their turn.
+_NEAR, _FAR_LENGTH = 16, 8
+#: With the blank line, a paragraph ends in its own piece.
+_LINE_AND_BLANK = pattern(r"\n(?:\r?\n)?")
 
 
 class Setup:
@@ -78,7 +83,7 @@ class Run:
             room -= piece.added
             if room < 0:
                 raise LimitError("amplification", self.setup.options.limits, self.line + 1)
-            self.line, self.offset = self.line + count_lines(piece.text), self.position
+            self.line, self.offset = self.line + piece.line_count, self.position
             self._new_floor = min(self._new_floor, piece.floor)
             if end is None:
                 return room
@@ -99,19 +104,19 @@ class Run:
 
     def _feed(self, reading: "_Reading", uncut: int) -> Start | None:
         """Up to the first line from which the reading could be resumed, or else to the end of the text."""
-        wanted = max(self.offset + PIECE, uncut)
+        size = PIECE * _FAR_LENGTH if self.last - self.first > _NEAR else PIECE
+        wanted = max(self.offset + size, uncut)
         while self._at < len(self._text) or self._take_piece():
             text, at = self._text, self._at
-            # The rest of an old piece stays together, since the new pieces must end where an old one did.
             reach = at + max(wanted - self.position, 0)
-            fits = len(text) - reach < PIECE // 2 and self.position < wanted
-            self._at = (
-                len(text) if fits or not self.setup.resumable else text.find("\n", reach) + 1 or len(text)
-            )
+            # A short rest of an old piece goes along, so that the new pieces end where old ones did.
+            is_rest = not self.setup.resumable or (at < reach and len(text) - reach < PIECE // 2)
+            ending = None if is_rest else _LINE_AND_BLANK.search(text, reach)
+            self._at = ending.end() if ending else len(text)
             self.position += self._at - at
             reading.feed(text[at : self._at])
             is_last = self._at == len(text) and self.last == len(self._pieces)
-            is_short = self.position < max(self.offset + PIECE // 4, uncut)
+            is_short = self.position < max(self.offset + size // 2, uncut)
             ends_line = text.endswith("\n", at, self._at)
             if ends_line and self.setup.resumable and not (is_last or is_short) and (end := reading.pause()):
                 return end

@@ -8,8 +8,8 @@ from rillmark.engine.events import HtmlLine
 from rillmark.inline.links import normalize_label
 from rillmark.render.footnotes import Footnotes
 from rillmark.render.html import footnotes
+from rillmark.render.html.live.nodes import Node
 from rillmark.render.html.options import HtmlOptions
-from rillmark.render.html.piece.page import Node
 from rillmark.stream.parts import NOWHERE
 from rillmark.vocabulary import FootnoteEnd, FootnoteStart
 

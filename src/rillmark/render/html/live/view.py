@@ -1,15 +1,13 @@
 """The pure reducer of patch frames: what a browser does with them, without a browser."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from rillmark.render.html.live.content import Operation, insert_text
 from rillmark.render.html.live.frames import DOCUMENT_VERSION, FORMAT_VERSION, Frame
+from rillmark.render.html.live.nodes import Node, appended, plain_html
 from rillmark.stream.parts import OUTCOME_NOTES, Outcome
-
-_TAG_NAME = re.compile(r"<([\w-]+)")
 
 
 class PatchError(ValueError):
@@ -31,14 +29,13 @@ class _Node:
 
 
 class _Element(_Node):
-    """`opening` is None for a bare paragraph. A list may be `loose`."""
+    """`opening` is None for a bare paragraph."""
 
-    __slots__ = ("first", "last", "loose", "opening")
+    __slots__ = ("first", "last", "opening")
 
     def __init__(self, opening: str | None) -> None:
         self.opening = opening
         self.first = self.last = 0
-        self.loose = False
 
 
 class _Segment(_Node):
@@ -102,43 +99,15 @@ class HtmlView:
 
     def html(self) -> str:
         """Plain HTML without ids. At the end it is `to_html`'s."""
-        parts = ["\n"]
-
-        def start_line() -> None:
-            if not parts[-1].endswith("\n"):
-                parts.append("\n")
-
-        after_bare = False
-        for _, node, entering in self._walk():
-            opening = "" if isinstance(node, _Segment) else self._opening(node)
-            if isinstance(node, _Segment):
-                parts.append(node.html())
-            elif opening is None:
-                if entering and after_bare:
-                    start_line()
-            elif entering:
-                if not opening.startswith("<code"):
-                    start_line()
-                parts += filter(None, [opening])
-            elif tag := _TAG_NAME.match(opening):
-                if opening.endswith("\n"):
-                    start_line()
-                parts.append({"hr": "\n", "code": "</code>"}.get(tag[1], f"</{tag[1]}>\n"))
-            after_bare = opening is None and not entering
-        return "".join(parts[1:])
+        return plain_html(self._walk(), self._loose)
 
     def snapshot(self, now: float | None = None) -> Frame:
         """One frame that brings any client to this state. A wait's age is taken at Unix time `now`."""
         ops: list[Operation] = [["document"]] if self._is_document else []
-        for identity, node, entering in self._walk():
-            if isinstance(node, _Segment):
-                ops.append(["html", identity, node.parent, node.html()])
-            elif entering and node.opening is None:
-                ops.append(["bare", identity, node.parent])
-            elif entering:
-                ops.append(["open", identity, node.parent, node.opening])
-            elif node.loose:  # after the items, since in version 1 it does not last
-                ops.append(["loose", identity])
+        ops += appended(self._walk(), {0: 0})
+        ops += (
+            ["loose", identity] for identity in sorted(self._loose)
+        )  # last: in version 1 it does not last
         if self.state:
             ops.append(["state", *self.state])
         ops += (["note", *note] for note in self.notes)
@@ -150,6 +119,7 @@ class HtmlView:
         self._version, self._is_document = version, False
         self._elements = {0: _Element("")}
         self._segments: dict[int, _Segment] = {}
+        self._loose: set[int] = set()
         self.ended = False
         self.wait: tuple[str, float] | None = None
         self.state: tuple[str, str, str | None] | None = None
@@ -169,8 +139,10 @@ class HtmlView:
                 self._add(op[2:], 0 if sibling == parent else sibling)
             case ["retag", element, opening]:
                 self._elements[element].opening = opening
-            case ["loose" | "tight" as spacing, element]:
-                self._elements[element].loose = spacing == "loose"
+            case ["loose", element] if self._elements[element]:
+                self._loose.add(element)
+            case ["tight", element] if self._elements[element]:
+                self._loose.discard(element)
             case ["remove", identity]:
                 self._remove(identity)
             case ["wait", stage, started_at, _]:
@@ -190,11 +162,6 @@ class HtmlView:
 
     def _node(self, identity: int) -> _Element | _Segment:
         return self._segments.get(identity) or self._elements[identity]
-
-    def _opening(self, element: _Element) -> str | None:
-        if element.opening is None and element.parent:
-            return "<p>" if self._elements[self._elements[element.parent].parent].loose else None
-        return element.opening
 
     def _add(self, op: Operation, previous: int) -> None:
         kind, identity, parent, *html = op
@@ -225,17 +192,21 @@ class HtmlView:
             raise PatchError("the root cannot be removed")
         node = self._node(identity)
         self._link(self._elements[node.parent], node.previous, node.next)
-        for gone in [identity, *(inner for inner, _, entering in self._walk(identity) if entering)]:
+        for gone in [identity, *(inner for inner, _ in self._walk(identity))]:
             if self._segments.pop(gone, None) is None:
                 del self._elements[gone]
+                self._loose.discard(gone)
 
-    def _walk(self, top: int = 0) -> Iterator[tuple[int, _Element | _Segment, bool]]:
-        """Each node inside `top` in document order, and each element again as it ends."""
-        holder, identity = top, self._elements[top].first if top in self._elements else 0
-        while identity or holder != top:
-            node = self._node(identity or holder)
-            yield identity or holder, node, bool(identity)
-            if identity and isinstance(node, _Element):
-                holder, identity = identity, node.first
+    def _walk(self, top: int = 0) -> Iterator[tuple[int, Node]]:
+        """Each node inside `top` with its id, in document order."""
+        following = [self._elements[top].first if top in self._elements else 0]  # at each depth
+        while following:
+            if not (identity := following.pop()):
+                continue
+            node, depth = self._node(identity), len(following)
+            following.append(node.next)
+            if isinstance(node, _Segment):
+                yield identity, (depth, "html", "", node.html())
             else:
-                holder, identity = node.parent, node.next
+                yield identity, (depth, "bare" if node.opening is None else "open", node.opening or "", "")
+                following.append(node.first)

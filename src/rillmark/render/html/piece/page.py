@@ -6,11 +6,10 @@ from typing import TypeAlias
 from rillmark.engine.events import CodeEnd
 from rillmark.render.html.code import CodeHtml
 from rillmark.render.html.links import within
+from rillmark.render.html.live.nodes import Node
 from rillmark.render.html.markup import TagPair, nested
 from rillmark.render.html.page import CodeLines, Page
 
-#: How many elements stand around it, the operation that makes it, its start tag, and its own content.
-Node: TypeAlias = tuple[int, str, str, str]
 #: A node's index, and the tags that `wrap` has put around its content.
 _Place: TypeAlias = tuple[int, str, str]
 
