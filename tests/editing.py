@@ -55,6 +55,7 @@ _REPLACEMENTS = {
     name: lambda block: None if "b" in block.text else Element("p", children=[f"{block.closed} {block.text}"])
     for name in ("list", "table", "heading", "paragraph")
 }
+_SOURCES = {label: rillmark.Citation(f"/{label}") for label in "2rxy"}
 OPTIONS = {
     "plain": {},
     "unsafe": {"unsafe": True},
@@ -71,9 +72,7 @@ OPTIONS = {
     "positions": {"extensions": [Extension(html=dict.fromkeys(["paragraph", "heading", "list"], _numbered))]},
     "replacements": {"extensions": [Extension(finished=_REPLACEMENTS)]},
     "filter": {"extensions": [Extension(filter=_Counting)]},
-    "sources": {
-        "extensions": [*_READY_MADE[6:], Extension(sources=lambda label: rillmark.Citation(f"/{label}"))]
-    },
+    "sources": {"extensions": [*_READY_MADE[6:], Extension(sources=_SOURCES.get)]},
     "limits": {"limits": Limits(depth=4, block=40, markup=8)},
 }
 DIALECTS = ["commonmark", "gfm", "chat"]

@@ -1,5 +1,6 @@
 """Every target, by name."""
 
+from document_target import DOCUMENT
 from edits_target import EDITS
 from extensions_target import EXTENSIONS
 from info_target import INFO
@@ -20,4 +21,5 @@ TARGETS = {
     "wire": WIRE,
     "info": INFO,
     "edits": EDITS,
+    "document": DOCUMENT,
 }

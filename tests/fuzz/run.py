@@ -16,7 +16,8 @@ import atheris
 import probes
 from mutation import mutated
 
-NAMES = ("commonmark", "gfm", "chat", "extensions", "parts", "writer", "messages", "wire", "info", "edits")
+_DIALECTS = ("commonmark", "gfm", "chat")
+NAMES = (*_DIALECTS, "extensions", "parts", "writer", "messages", "wire", "info", "edits", "document")
 _HANG_SECONDS = 20
 
 

@@ -7,27 +7,30 @@ from rillmark.document.pieces import Piece
 
 def changed_pieces(pieces: Sequence[Piece], text: str) -> dict[int, str]:
     """The new text of each, by its index."""
+    first = at = 0
+    last, end = len(pieces) - 1, len(text)
+    while first < last and text.startswith(pieces[first].text, at):
+        first, at = first + 1, at + len(pieces[first].text)
+    # The equal end comes next, since a search in a text that repeats itself would find the wrong place.
+    while first < last and text.endswith("\n" + pieces[last].text, at, end):
+        last, end = last - 1, end - len(pieces[last].text)
     changed: dict[int, str] = {}
-    index = at = 0
-    last = len(pieces) - 1  # which need not end with a line, so it is never looked for
-    while index < last:
-        if text.startswith(pieces[index].text, at):
-            index, at = index + 1, at + len(pieces[index].text)
-            continue
-        following, found = _next_unchanged(pieces, index, text, at)
-        changed |= dict.fromkeys(range(index, following), "") | {index: text[at:found]}
-        index, at = following, found
-    if index == last and text[at:] != pieces[last].text:
-        changed[last] = text[at:]
+    while first < last:
+        following, found = first + 1, at + len(pieces[first].text)
+        if not text.startswith(pieces[first].text, at, end):
+            following, found = _next_unchanged(pieces, range(first, last), text, at, end)
+            changed |= dict.fromkeys(range(first, following), "") | {first: text[at:found]}
+        first, at = following, found
+    if first == last and text[at:end] != pieces[last].text:
+        changed[last] = text[at:end]
     return changed
 
 
-def _next_unchanged(pieces: Sequence[Piece], index: int, text: str, at: int) -> tuple[int, int]:
+def _next_unchanged(pieces: Sequence[Piece], among: range, text: str, at: int, end: int) -> tuple[int, int]:
     """A later piece that the text still has, and where. The steps double, so few searches are in vain."""
     step = 1
-    while index + step < len(pieces) - 1:
-        found = text.find("\n" + pieces[index + step].text, max(at - 1, 0))
-        if found >= 0:
-            return index + step, found + 1
+    while step < len(among):
+        if (found := text.find("\n" + pieces[among[step]].text, max(at - 1, 0), end)) >= 0:
+            return among[step], found + 1
         step *= 2
-    return len(pieces), len(text)
+    return among.stop + 1, end

@@ -19,10 +19,9 @@ class Document:
     @Takes(HtmlOptions)
     def __init__(self, text: str, options: HtmlOptions) -> None:
         digest = crc32(_checked(text).encode(errors="replace"))
-        self._contents = Contents(options, f"-{digest:08x}" if options.grammar.for_readers else "")
+        self._contents = Contents(text, options, f"-{digest:08x}" if options.grammar.for_readers else "")
         self._pieces = self._contents.pieces
         self._seq = 1
-        self._contents.change({0: text})
 
     @property
     def text(self) -> str:

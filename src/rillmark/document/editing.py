@@ -1,31 +1,36 @@
 """One edit: it reads the edited pieces again, and then those that depend on them, or else changes nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 from rillmark.document.patching import Patch
-from rillmark.document.pieces import Call, Piece, Pieces, Shown
+from rillmark.document.pieces import Call, Facts, Piece, Pieces, Shown
 from rillmark.document.reading import Run, Setup
 from rillmark.document.survey import Survey
 from rillmark.engine.allowance import FREE_OUTPUT
 from rillmark.engine.limits import LimitError
 from rillmark.render.html.live.content import Operation
+from rillmark.render.html.live.nodes import Node
 from rillmark.render.html.options import HtmlOptions
+from rillmark.render.html.piece.page import PiecePage
 from rillmark.stream.sections import NeedsBeginning
 
 
 class Contents:
     """The pieces, the footnotes' `section` after them, and how many pieces make each list `loose`."""
 
-    def __init__(self, options: HtmlOptions, id_suffix: str) -> None:
+    def __init__(self, text: str, options: HtmlOptions, id_suffix: str) -> None:
         self.setup = Setup(options, id_suffix)
         self.pieces = Pieces()
-        self.survey = Survey([], options)
+        self.survey = Survey([], options, id_suffix)
         self.section = Shown([], [], [])
         self.loose: Counter[int] = Counter()
-        self.unused_ids = count(2, 2)
+        self.unused_ids: Iterator[int] = count(2, 2)
+        self.is_read = False
+        self.change({0: text})
+        self.is_read = True
 
     def change(self, texts: dict[int, str]) -> list[Operation]:
         """Give some pieces another text, by their index in rising order."""
@@ -44,6 +49,7 @@ class _Edit:
         self._contents, self._pieces, self._setup = contents, contents.pieces, contents.setup
         self._survey, self._patch = contents.survey, Patch(contents.unused_ids)
         self._needs_survey = False
+        self._reworded: dict[int, Node] = {}
         self._length = self._pieces.lengths.total
         self._length += sum([len(text) - len(self._pieces[index].text) for index, text in texts.items()])
         self._room = FREE_OUTPUT + self._setup.options.limits.amplification * self._length
@@ -55,7 +61,7 @@ class _Edit:
         if pieces.placed:
             self._sweep({index: (pieces[index].text, _calls(pieces[index])) for index in _moved(pieces)})
         while self._needs_survey:
-            self._needs_survey, self._survey = False, Survey(pieces, options)
+            self._needs_survey, self._survey = False, Survey(pieces, options, self._setup.inline.id_suffix)
             self._sweep(
                 {index: (pieces[index].text, calls) for index, calls in self._survey.outdated.items()}
             )
@@ -64,12 +70,16 @@ class _Edit:
             raise LimitError(limit, options.limits, pieces.lines.before(min(texts)) + 1)
 
     def commit(self) -> list[Operation]:
-        contents, patch = self._contents, self._patch
+        contents, patch, old = self._contents, self._patch, self._contents.section
         if self._survey is not contents.survey:
-            old, nodes = contents.section, self._survey.section(self._setup.inline.id_suffix)
+            nodes = self._survey.section
             follows = partial(self._last_child, len(self._pieces), (0,))
             contents.section = Shown(nodes, patch.replace(old.nodes, old.ids, nodes, (0,), 1, follows), [])
             contents.survey = self._survey
+        else:
+            for place, node in self._reworded.items():
+                patch.update(old.nodes[place], node, old.ids[place], old.ids[1])
+                old.nodes[place] = node
         loose = contents.loose
         was_loose: dict[int, bool] = {}
         for _, old_pieces, new_pieces in self.splices:
@@ -95,36 +105,49 @@ class _Edit:
             while True:
                 run = Run(self._setup, self._survey, pieces, edited, first)
                 try:
-                    room = run.read(room, uncut)
+                    new = self._identified(run, run.read(room, uncut))
                     break
                 except NeedsBeginning:
                     first, uncut = 0, run.position
+            old = pieces[first : run.last]
+            room -= sum([piece.added for piece in new])
             reached = run.last - shift
-            shift += len(run.new) - (run.last - first)
-            self._splice(run)
+            shift += len(new) - len(old)
+            self._compare(_facts(old), _facts(new))
+            self.splices.append((first, old, new))
+            pieces.splice(first, run.last, new)
 
-    def _splice(self, run: Run) -> None:
-        pieces, old, new = self._pieces, self._pieces[run.first : run.last], run.new
-        was, path = [piece.shown for piece in old], old[0].path
-        ids = self._patch.replace(
-            [node for shown in was for node in shown.nodes],
-            [identity for shown in was for identity in shown.ids],
-            [node for page in run.pages for node in page.nodes[page.inherited :]],
-            path,
-            len(run.pages[-1].path),
-            partial(self._last_child, run.first, path),
-        )
-        at, line = 0, pieces.lines.before(run.first)
-        for piece, page in zip(new, run.pages, strict=True):
-            nodes, lines = page.nodes[page.inherited :], page.lines[page.inherited :]
-            piece.shown = shown = Shown(nodes, ids[at : at + len(nodes)], [each - line for each in lines])
+    def _identified(self, run: Run, read: Iterable[tuple[Piece, PiecePage]]) -> list[Piece]:
+        """The new pieces with their nodes, which have the ids of the old ones where they can."""
+        path, ids = self._pieces[run.first].path, self._contents.unused_ids
+        if self._contents.is_read or self.splices:  # otherwise each page can go as soon as it is packed
+            read = list(read)
+            was = [piece.shown for piece in self._pieces[run.first : run.last]]
+            ids = iter(
+                self._patch.replace(
+                    [node for shown in was for node in shown.nodes],
+                    [identity for shown in was for identity in shown.ids],
+                    [node for _, page in read for node in page.nodes[page.inherited :]],
+                    path,
+                    len(read[-1][1].path),
+                    partial(self._last_child, run.first, path),
+                )
+            )
+        new = []
+        for piece, page in read:
+            nodes = page.nodes[page.inherited :]
+            piece.shown = shown = Shown(nodes, list(islice(ids, len(nodes))), page.lines[page.inherited :])
             known = [*path, *shown.ids]
             piece.path, piece.loosened = path, tuple([known[index] for index in page.loosened])
             path = tuple([known[index] for index in page.path])
-            at, line = at + len(nodes), line + piece.line_count
-        self._needs_survey |= _facts(old) != _facts(new)
-        self.splices.append((run.first, old, new))
-        pieces.splice(run.first, run.last, new)
+            new.append(piece)
+        return new
+
+    def _compare(self, old: list[Facts], new: list[Facts]) -> None:
+        if old != new:
+            reworded = self._survey.reworded(old, new)
+            self._needs_survey |= reworded is None
+            self._reworded |= reworded or {}
 
     def _last_child(self, index: int, path: Sequence[int], depth: int) -> int:
         """The id of the last node at a depth before the piece at `index`, or else that of its parent."""
@@ -143,7 +166,7 @@ def _calls(piece: Piece) -> Sequence[Call]:
     return piece.facts.calls if piece.facts else ()
 
 
-def _facts(pieces: Sequence[Piece]) -> list[object]:
+def _facts(pieces: Sequence[Piece]) -> list[Facts]:
     return [piece.facts for piece in pieces if piece.facts]
 
 

@@ -64,7 +64,7 @@ class Patch:
             if len(changed) == 1 and old[index := changed[0]][:3] == new[index][:3]:
                 depth = new[index][0]
                 holders = (old_ids[at] for at in range(index, -1, -1) if new[at][0] < depth)
-                self._update(old[index], new[index], old_ids[index], next(holders, None) or path[depth])
+                self.update(old[index], new[index], old_ids[index], next(holders, None) or path[depth])
                 return old_ids
         before, after, ids = _Tree(old, len(path)), _Tree(new, len(path)), [0] * len(new)
         stay_open = dict(zip(after.last[:open_after], before.last, strict=False))
@@ -81,7 +81,7 @@ class Patch:
             for index in news:
                 if index in pairs:
                     ids[index] = old_ids[pairs[index]]
-                    self._update(old[pairs[index]], new[index], ids[index], parent)
+                    self.update(old[pairs[index]], new[index], ids[index], parent)
                     if index in after.children or pairs[index] in before.children:
                         waiting.append((pairs[index], index, ids[index]))
                 else:
@@ -90,7 +90,7 @@ class Patch:
         self.gone |= {*old_ids} - {*ids}
         return ids
 
-    def _update(self, old: Node, new: Node, identity: int, parent: int) -> None:
+    def update(self, old: Node, new: Node, identity: int, parent: int) -> None:
         _, kind, opening, html = new
         if opening != old[2]:
             self.ops.append(["retag", identity, opening])

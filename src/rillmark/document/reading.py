@@ -1,7 +1,7 @@
 """Reads a stretch of a document again: from the start of a piece, until the state is what it was."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -46,10 +46,10 @@ class Setup:
 
 
 class Run:
-    """`new` takes the place of the pieces from `first` to `last`. `pages` has the page of each.
+    """The pieces that it gives take the place of those from `first` to `last`.
 
     `edited` has the pieces that must be read, each with its new text and the calls that it will likely make.
-    `room` is how much output that no input stands for may still be added.
+    `index` is that of the piece that is being read.
     """
 
     def __init__(
@@ -61,38 +61,36 @@ class Run:
         first: int,
     ) -> None:
         self.setup, self.survey, self._pieces, self._edited = setup, survey, pieces, edited
-        self.first = self.last = first
-        self.new: list[Piece] = []
-        self.pages: list[PiecePage] = []
+        self.first = self.last = self.index = first
         self.line, self.offset = pieces.lines.before(first), pieces.lengths.before(first)
         self.position = self.offset  # as far as the text has been fed
         self._text, self._at = "", 0  # of the latest old piece
+        self._reached = 0  # how many of the old pieces were not edited
         self._results: dict[tuple[int, str], deque[Any]] = {}
         self._tallies: list[Callable[[str], Any]] = []
         self._old_floor = self._new_floor = len(pieces[first].path)
 
-    def read(self, room: int, uncut: int) -> int:
-        """No piece ends before the offset `uncut`. Gives the room that is left."""
+    def read(self, room: int, uncut: int) -> Iterator[tuple[Piece, PiecePage]]:
+        """`room` is for output that no input stands for. No piece ends before the offset `uncut`."""
         pieces, start = self._pieces, self._pieces[self.first].start
         while True:
             reading = _Reading(self, start)
             end = self._feed(reading, uncut)
-            piece = reading.piece()
-            self.new.append(piece)
-            self.pages.append(reading.walk.page)
+            piece, page = reading.close()
             room -= piece.added
             if room < 0:
                 raise LimitError("amplification", self.setup.options.limits, self.line + 1)
-            self.line, self.offset = self.line + piece.line_count, self.position
+            yield piece, page
+            self.index, self.line, self.offset = self.index + 1, self.line + piece.line_count, self.position
             self._new_floor = min(self._new_floor, piece.floor)
             if end is None:
-                return room
+                return
             start, following = end, pieces[self.last] if self._at == len(self._text) else None
             # With equal floors, the same open elements have begun within the stretch as before.
             if following and following not in self._edited and self._new_floor == self._old_floor:
                 assert following.start
                 if end.is_like(following.start):
-                    return room
+                    return
 
     def tally(self, index: int, given: str) -> Any:
         """A guess, which a survey corrects: what the old pieces got, or else what a first call would."""
@@ -104,7 +102,7 @@ class Run:
 
     def _feed(self, reading: "_Reading", uncut: int) -> Start | None:
         """Up to the first line from which the reading could be resumed, or else to the end of the text."""
-        size = PIECE * _FAR_LENGTH if self.last - self.first > _NEAR else PIECE
+        size = PIECE * _FAR_LENGTH if self._reached > _NEAR else PIECE
         wanted = max(self.offset + size, uncut)
         while self._at < len(self._text) or self._take_piece():
             text, at = self._text, self._at
@@ -128,6 +126,7 @@ class Run:
             return False
         piece = self._pieces[self.last]
         self.last += 1
+        self._reached += piece not in self._edited
         self._old_floor = min(self._old_floor, piece.floor)
         self._text, calls = self._edited.get(piece) or (piece.text, piece.facts.calls if piece.facts else ())
         self._at = 0
@@ -140,7 +139,7 @@ class _Reading:
     """That of one piece. It is the renderer of its driver."""
 
     def __init__(self, run: Run, start: Start | None) -> None:
-        self._run, self._start, self._index = run, start, run.first + len(run.new)
+        self._run, self._start = run, start
         self._texts: list[str] = []
         self._answers: dict[Key, tuple[object, bool] | None] = {}
         self._sees_later = False
@@ -167,10 +166,12 @@ class _Reading:
         self.walk.settle()
         return Start(checkpoint, state)
 
-    def piece(self) -> Piece:
+    def close(self) -> tuple[Piece, PiecePage]:
         run, document, walk = self._run, self.driver.document, self.walk
+        del self.driver, self.walk  # they refer back to this, which would be work for the garbage collector
         piece = Piece("".join(self._texts), self._start)
         piece.floor, piece.added, piece.kept = walk.page.floor, document.allowance.added, document.kept
+        walk.page.lines = [line - run.line for line in walk.page.lines]
         piece.place = (run.line, run.offset) if run.setup.hooks.read_position else None
         piece.note_lines = tuple([(label, line - run.line) for label, line in walk.note_lines])
         defined = document.definitions()
@@ -183,7 +184,7 @@ class _Reading:
                 tuple(walk.notes),
             )
             piece.facts = facts if any(facts) else None
-        return piece
+        return piece, walk.page
 
     def update(self, events: Sequence[Event], preview: Preview | None) -> Iterable[None]:
         self.walk.write(events)
@@ -207,7 +208,7 @@ class _Reading:
             each.tally = partial(self._tally, index)
 
     def _definition(self, is_link: bool, label: str, own: object) -> object:
-        answer = self._answers[is_link, label] = self._run.survey.answer((is_link, label), self._index)
+        answer = self._answers[is_link, label] = self._run.survey.answer((is_link, label), self._run.index)
         return answer[0] if answer and (answer[1] or (own is None and self._sees_later)) else own
 
     def _tally(self, index: int, given: str) -> Any:
