@@ -58,6 +58,7 @@ compare-cmark: install-test
 bench: install-bench unpacked-wheel
 	"$(BIN)/python" benchmarks/shipped.py --runs 15 --compiled $(COMPILED) $(if $(CORPUS),"$(CORPUS)")
 	"$(BIN)/python" benchmarks/compare.py $(if $(CORPUS),"$(CORPUS)")
+	"$(BIN)/python" benchmarks/keystroke.py $(if $(CORPUS),"$(CORPUS)")
 
 bench-terminal: install-bench
 	"$(BIN)/python" benchmarks/terminal.py $(if $(CORPUS),"$(CORPUS)")
