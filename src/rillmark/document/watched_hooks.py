@@ -6,19 +6,11 @@ from typing import Any
 
 from rillmark.containers.events import Event
 from rillmark.extensions.api.extension import BlockRule, FinishedBlock
+from rillmark.extensions.api.hidden import HIDDEN
 from rillmark.render.html.options import HtmlOptions
 from rillmark.stream.code_blocks import CodeBlock
 
 _POSITIONS = ("line", "start", "end")
-
-
-class _Hidden:
-    """Stands in for a position. No use of it succeeds."""
-
-    def _refuse(self, *_: object) -> Any:
-        raise TypeError("the position is hidden")
-
-    __repr__ = __bool__ = __eq__ = __hash__ = __reduce__ = _refuse
 
 
 class WatchedHooks:
@@ -47,7 +39,7 @@ class WatchedHooks:
             positions = [(each, name, getattr(each, name)) for each in placed for name in _POSITIONS]
             try:
                 for each, name, _ in positions:
-                    object.__setattr__(each, name, _Hidden())
+                    object.__setattr__(each, name, HIDDEN)
                 return hook(subject, *rest)
             except Exception:
                 self.read_position = True

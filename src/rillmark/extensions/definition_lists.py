@@ -163,6 +163,9 @@ class _DefinitionLists:
         shown = [*self._held, *(new for old in events for new in grouping.feed(old))]
         return _with_spacing([*shown, *(grouping.settle() if grouping.levels[-1].term else ())], grouping)
 
+    def passes(self, text: str) -> bool:
+        return True
+
     def checkpoint(self) -> int | None:
         levels = self._grouping.levels
         is_busy = any(level.term or level.in_list or level.marker is not None for level in levels)

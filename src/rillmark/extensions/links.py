@@ -34,9 +34,7 @@ class _Anchors:
         self._prefix = prefix
         self._next_suffix: dict[str, int] = {}  # by each id that is taken
         self._revisable: dict[int, Span] = {}
-        self.tally: Callable[[str], str] = (
-            self._unique
-        )  # all that it remembers, which a `Document` takes over
+        self.tally: Callable[[str], str] = self._unique  # all that it remembers: a `Document` takes that over
 
     def feed(self, event: Event) -> Iterable[Event]:
         if not isinstance(event, Heading):
@@ -53,6 +51,9 @@ class _Anchors:
 
     def preview(self, events: Sequence[Event]) -> Iterable[Event]:
         return events
+
+    def passes(self, text: str) -> bool:
+        return True
 
     def finish(self) -> Iterable[Event]:
         return ()

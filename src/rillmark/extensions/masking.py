@@ -20,6 +20,8 @@ _Range: TypeAlias = tuple[int, int]
 _OPEN_MARKUP = re.compile(r"\]\([^()\s]*\)?|</?[a-z]{0,8}(?:>|\Z)|&#?\w*\Z|==|[*_~`$^\\\[\]]")
 #: What an output or a browser decodes or drops: in an address, in TeX and in raw HTML.
 _ENCODED = re.compile(r"%[0-7][0-9a-fA-F]|&#?\w{1,32};|\\(?=[\W_])|</?[a-zA-Z][^<>]*>")
+#: Both of those begin with one of these.
+_SIGN = re.compile(r"[][<&=*_~`$^\\%]")
 #: Underscores of a secret that the parser took for emphasis.
 _UNDERSCORES = {"em": "_", "strong": "__"}
 #: The field that holds a node's words, for the nodes that stay what they are with other words.
@@ -124,7 +126,7 @@ def _spans(pattern: re.Pattern[str], text: str, before: str) -> list[_Range]:
 def _matches(pattern: re.Pattern[str], text: str, before: str = "") -> Iterator[_Range]:
     """In the text as it stands, as it will read once its open markup has closed, and once it is decoded."""
     yield from _spans(pattern, text, before)
-    for markup, read in ((_OPEN_MARKUP, lambda _: ""), (_ENCODED, _decoded)):
+    for markup, read in ((_OPEN_MARKUP, lambda _: ""), (_ENCODED, _decoded)) if _SIGN.search(text) else ():
         bare = markup.sub(read, text)
         if bare != text and (found := _spans(pattern, bare, before)):
             pieces: list[tuple[str, ...]] = []

@@ -30,6 +30,7 @@ class _GrowingLeaf:
         self._settled: list[Inline] = []
         self._waiting: list[Inline] = []
         self._before = ""
+        self._clear: list[Inline] = []  # the unsettled nodes, if they show as they are
 
     def masked(self, inlines: GrowingInlines, *, arriving: bool) -> GrowingInlines:
         # Node by node, so that what settles does not depend on the chunks.
@@ -42,8 +43,19 @@ class _GrowingLeaf:
         self.count_read = inlines.count_settled
         rest = [] if self._pause else merge_text([*self._waiting, *inlines.tail])
         tail = self._masking.inlines(rest, self._before, arriving=arriving)
+        self._clear = rest if arriving and tail == rest else []
         is_ascii = inlines.is_ascii and self._masking.mask.isascii()
         return GrowingInlines(self._settled, tail, is_ascii, inlines.lags or self._pause > 0)
+
+    def passes(self, text: str) -> bool:
+        """A long run of such text is refused, so that it settles."""
+        nodes, at = self._clear, len(self._clear) - 1
+        while at > 0 and isinstance(nodes[at], INLINE_ENDS):
+            at -= 1
+        if at < 0 or not isinstance(last := nodes[at], str) or len(last) > _CONTEXT:
+            return False
+        nodes[at] = last + text
+        return self._masking.inlines(nodes, self._before, arriving=True) == nodes
 
     def _settle(self) -> None:
         nodes = merge_text(self._waiting)
@@ -65,13 +77,13 @@ class _GrowingLine:
     def __init__(self, masking: Masking) -> None:
         self.read = ""
         self._pieces: list[Inline] = []
-        self._leaf = _GrowingLeaf(masking, self._pieces)
+        self.leaf = _GrowingLeaf(masking, self._pieces)
 
     def masked(self, text: str) -> str:
         end = len(text) - len(text) % _CONTEXT
         self._pieces += (text[at : at + _CONTEXT] for at in range(len(self.read), end, _CONTEXT))
         self.read = text[:end]
-        masked = self._leaf.masked(GrowingInlines(self._pieces, [text[end:]]), arriving=True)
+        masked = self.leaf.masked(GrowingInlines(self._pieces, [text[end:]]), arriving=True)
         return "".join(cast("list[str]", [*masked.settled, *masked.tail]))
 
 
@@ -80,6 +92,7 @@ class _Redaction:
         self._masking = masking
         self._growing: dict[int, _GrowingLeaf] = {}  # by the identity of their settled nodes
         self._line = _GrowingLine(masking)
+        self._last: _GrowingLeaf | None = None  # that in which the latest preview ends
 
     def feed(self, event: Event) -> Iterable[Event]:
         self._growing.clear()
@@ -87,11 +100,19 @@ class _Redaction:
 
     def preview(self, events: Sequence[Event]) -> Iterable[Event]:
         if not (events and isinstance(line := events[-1], CodeLine)):
-            return self.cut_off(events)
+            shown = self.cut_off(events)
+            last = events[-1].contents() if events and isinstance(events[-1], TextEvent) else ()
+            growing = [each for each in last if type(each) is GrowingInlines]
+            self._last = self._growing[id(growing[-1].settled)] if growing else None
+            return shown
         if not line.text.startswith(self._line.read):
             self._line = _GrowingLine(self._masking)
         shown = [new for old in events[:-1] for new in self._masked(old, arriving=False)]
+        self._last = self._line.leaf
         return [*shown, replace(line, text=self._line.masked(line.text))]
+
+    def passes(self, text: str) -> bool:
+        return self._last is not None and self._last.passes(text)
 
     def cut_off(self, events: Sequence[Event]) -> Iterable[Event]:
         last = max((index for index, event in enumerate(events) if _has_text(event)), default=0)

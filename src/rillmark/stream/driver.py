@@ -86,7 +86,7 @@ class PartDriver(Generic[_Output]):
             from rillmark.stream import filters
 
             self._filters = filters.Filters(options.filters)
-        if self._filters or not self._live:
+        if not self._live:
             self._append = None
         self._checkpoint: Callable[..., None] | None = getattr(renderer, "checkpoint", None)
         # An extension's functions may count on seeing the text as it comes.
@@ -106,7 +106,8 @@ class PartDriver(Generic[_Output]):
             if type(item) is str and self._direct:
                 parser = self._parser
                 if self._append and parser.lengthen(item):
-                    return self._append(item) or list(self._renderer.update([], parser.preview()))
+                    passes = self._filters is None or self._filters.passes(item, parser.preview)
+                    return (passes and self._append(item)) or self._updated()
                 events = parser.feed(item)
                 if self._filters is None and self._has_answer:
                     if not (events or self._live):

@@ -7,6 +7,7 @@ Invariants:
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import is_
 from typing import TypeVar
 
 from rillmark.containers.events import EndEvent, Event, StartEvent
@@ -24,6 +25,7 @@ class Filters:
         self._factories = factories
         self.nesting = Nesting()
         self._stages: list[_Stage] = []
+        self._passes: list[Callable[[str], bool]] | None = None  # if every filter has that method
         self._previewed: Preview | None = None
         self._shown = NO_PREVIEW  # what the filters made of that, until they are fed again
         self.fault: Exception | None = None
@@ -34,6 +36,8 @@ class Filters:
     def start_document(self) -> None:
         self._stages = []
         self._attempt(self._stages.extend, (_Stage(make()) for make in self._factories))
+        tests = [getattr(each, "passes", None) for each in self.all()]
+        self._passes = None if None in tests else list(filter(None, tests))
 
     def feed(self, events: Iterable[Event]) -> list[Event]:
         output: list[Event] = []
@@ -50,6 +54,18 @@ class Filters:
             self._attempt(self._show, preview)
         return self._shown
 
+    def passes(self, text: str, preview: Callable[[], Preview]) -> bool:
+        """Whether plain text, which only lengthens the latest preview, does the same to what shows of it."""
+        if self._passes is None:  # so the filters must see it, and leave both previews as they are
+            return self._shown is self._previewed and self.preview(longer := preview()) is longer
+        try:
+            for passes in self._passes:
+                if not passes(text):
+                    return False
+        except Exception as error:
+            self._fail(error)
+        return self._shown is not NO_PREVIEW and self.fault is None
+
     def finish(self, events: list[Event], *, whole: bool = True) -> list[Event]:
         resets = (index + 1 for index, event in enumerate(events) if isinstance(event, Reset))
         first = max(resets, default=0)
@@ -60,12 +76,15 @@ class Filters:
         return output
 
     def _attempt(self, step: Callable[[_Argument], None], argument: _Argument) -> None:
-        """Filters run inside generators, so their error is never a `StopIteration`, which a loop swallows."""
         if self.fault is None:
             try:
                 step(argument)
             except Exception as error:
-                self.fault = error
+                self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        """A loop would swallow a `StopIteration`."""
+        self.fault = RuntimeError(f"a filter raised {error!r}") if isinstance(error, StopIteration) else error
 
     def _committing(self, events: Iterable[Event]) -> Iterator[Event]:
         self._previewed, self._shown = None, NO_PREVIEW
@@ -85,10 +104,12 @@ class Filters:
         yield from last
 
     def _show(self, preview: Preview) -> None:
-        events = tuple(event for event in events_of(preview) if not isinstance(event, Revision))
+        given = events_of(preview)
+        events = tuple([event for event in given if not isinstance(event, Revision)])
         for stage in self._stages:
-            events = tuple(stage.preview(events))
-        shown = with_events(preview, events)
+            events = stage.preview(events)
+        is_same = len(events) == len(given) and all(map(is_, events, given))
+        shown = preview if is_same else with_events(preview, events)
         self._previewed, self._shown = preview, shown if self.nesting.fits(shown) else NO_PREVIEW
 
 
@@ -115,10 +136,14 @@ class _Stage:
             )
         yield from self._with_revisions(fed)
 
-    def preview(self, events: Sequence[Event]) -> Iterator[Event]:
-        """A revision that the filter holds would show as one more leaf."""
+    def preview(self, events: Sequence[Event]) -> tuple[Event, ...]:
+        shown = self.filter.preview(events)
+        return tuple(self._without_revisions(shown) if self._revised else shown)
+
+    def _without_revisions(self, events: Iterable[Event]) -> Iterator[Event]:
+        """One that the filter holds would show as one more leaf."""
         seen: set[int] = set()
-        for event in self.filter.preview(events):
+        for event in events:
             if isinstance(event, TextEvent) and event.start in self._revised:
                 if event.start in self._given or event.start in seen:
                     continue

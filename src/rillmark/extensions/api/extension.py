@@ -96,8 +96,8 @@ class FinishedBlock:
 class EventFilter(Protocol):
     """Changes one document's events before any output sees them. It may hold some back for a while.
 
-    If it raises, the answer fails. It may also have `cut_off(events)`, which first changes the last events of
-    an answer that broke off. With `checkpoint()` and `resume(checkpoint)`, edits of a `Document` stay local.
+    If it raises, the answer fails. docs/writing-extensions.md has its optional methods: `cut_off`, `report`,
+    `passes`, `checkpoint` and `resume`.
     """
 
     def feed(self, event: Event) -> Iterable[Event]:

@@ -9,6 +9,7 @@ from markdown_it.rules_inline.state_inline import StateInline
 from markdown_it.token import Token
 
 from rillmark.extensions.api.guarded import guarded, warn_of_failure
+from rillmark.extensions.bridge.first_characters import may_start_at
 from rillmark.extensions.bridge.leaf_rules import run_on_leaf
 from rillmark.extensions.bridge.loading import added_rules, leaf_rules, load, restyled_kinds
 from rillmark.extensions.bridge.tokens import SOURCE, PluginTokens, with_library_links
@@ -98,6 +99,8 @@ class PluginParser(InlineParser):
         for char in sorted(filter(stops.match, set(stops.pattern[1:-1]))):
             ours = names.index(_LIBRARY_RULES[char]) if char in _LIBRARY_RULES else len(names)
             for name, rule in rules.items():
+                if not may_start_at(rule, char):
+                    continue
                 run = partial(_run, rule)
                 if name == "linkify":
                     before.append(Rule(char, partial(_run_if, _is_outside_brackets, run), open_ended=True))

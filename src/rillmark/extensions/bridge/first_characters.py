@@ -1,0 +1,35 @@
+"""Finds the characters at which a plugin's inline rule never starts. The library's rules do not say.
+
+The rule gets a state in which it can read its first character and nothing else. If it declines there, it
+declines that character in any text.
+"""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from rillmark.extensions.api.hidden import HIDDEN
+
+
+class _OneCharacter:
+    def __init__(self, char: str) -> None:
+        self._char, self.was_read = char, False
+
+    def __getitem__(self, index: object) -> str:
+        if index is not HIDDEN:
+            raise TypeError("the other characters are hidden")
+        self.was_read = True
+        return self._char
+
+    def startswith(self, prefix: str, index: object) -> bool:
+        if prefix[0] == self[index]:
+            raise TypeError("the other characters are hidden")
+        return False
+
+
+def may_start_at(rule: Callable[[Any, bool], bool], char: str) -> bool:
+    source = _OneCharacter(char)
+    try:
+        return rule(SimpleNamespace(src=source, pos=HIDDEN, posMax=HIDDEN), False) or not source.was_read
+    except Exception:
+        return True
