@@ -153,3 +153,48 @@ def test_positions_that_do_not_exist():
     for line in 0, 3:
         with pytest.raises(ValueError, match=f"no line {line} in a text of 2 lines"):
             document.block_at(line)
+
+
+def _caught(block):
+    try:
+        return f"<b>{block.line + 1}</b>"
+    except Exception as error:
+        return str(error)
+
+
+def _kinds(block):
+    return " ".join(f"{type(each) is rillmark.TableRow} {each.start}" for each in block.events)
+
+
+def _titled(title):
+    return [Extension(html={"heading": lambda event, tag: tag.with_attributes({"title": title(event)})})]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"extensions": _titled(lambda event: event.line)},
+        {"extensions": _titled(repr)},
+        {"extensions": [Extension(finished={"table": _kinds})]},
+        {"hooks": rillmark.Hooks(fences={"py": _caught})},
+    ],
+)
+def test_a_hook_may_use_positions_in_any_way(options):
+    document = Document(FILLER + SAMPLE.replace("```\ncode", "```py\ncode"), dialect="gfm", **options)
+    before = document.html()
+    document.edit(0, 0, "\n\n")
+    assert before != document.html() == rillmark.to_html(document.text, dialect="gfm", **options)
+
+
+def test_a_filter_keeps_its_own_attributes():
+    class Counting:
+        tally = 0
+
+        def feed(self, event):
+            self.tally += 1
+            return [event]
+
+        def finish(self):
+            return []
+
+    assert Document("a", extensions=[Extension(filter=Counting)]).html() == "<p>a</p>\n"

@@ -77,6 +77,7 @@ FAR_EDITS = {
     "a table loses its head": ("a|b\n-|-@\n" + "c|d\n" * 100, "x"),
     "a column is aligned": ("a|b\n-|-@\n" + "c|d\n" * 100, ":"),
     "all before turns out to be reasoning": (f"{FILLER}@{FILLER}", "</think>\n\n"),
+    "a heading turns out to be reasoning": (f"# Plan\n@\n{FILLER}# Plan\n", "</think>\n"),
     "a heading takes another's id": (f"@{FILLER}# Title\n\n{FILLER}# Title\n", "# Title\n\n"),
 }
 

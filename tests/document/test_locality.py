@@ -21,6 +21,7 @@ SHAPES = {
     "a quote": "> a line here\n>\n" * 800,
     "a table": "a|b\n-|-\n" + "| a row here | *b* |\n" * 600,
     "a fence": "```python\n" + "x = f(1)  # here\n" * 2400 + "```\n",
+    "indented code": "    a line here\n\n" * 800,
     "reasoning": "<think>\n" + "A thought here.\n\n" * 800 + "</think>\nYes.\n",
     "references": "".join(f"# Part {n}\n\nA [link][{n}r] here.\n\n" for n in range(400))
     + "".join(f"[{n}r]: /{n}\n" for n in range(400)),
@@ -65,6 +66,28 @@ def test_a_whole_text_is_read_only_where_it_differs():
         (frame,) = document.update("".join(lines))
     assert len("".join(done)) < 1200
     assert sorted(op[0] for op in frame["ops"]) == ["after", "html", "remove", "remove"]
+
+
+PARAGRAPHS = [f"Paragraph {number} has some words.\n\n" for number in range(1000)]
+REWRITES = {
+    "moved down": "".join(PARAGRAPHS[10:] + PARAGRAPHS[:10]),
+    "moved up": "".join(PARAGRAPHS[-10:] + PARAGRAPHS[:-10]),
+    "new at both ends": "".join(["New.\n\n", *PARAGRAPHS, "End.\n"]),
+    "the same with CRLF": "".join(["New.\n\n", *PARAGRAPHS, "End.\n"]).replace("\n", "\r\n"),
+}
+
+
+@pytest.mark.parametrize("pasted", [False, True])
+@pytest.mark.parametrize("name", REWRITES)
+def test_a_rewritten_text_sends_only_what_is_new(name, pasted):
+    document, text = Document("".join(PARAGRAPHS)), REWRITES[name]
+    block = document.block_at(1001)
+    with work() as done:
+        (frame,) = document.edit(0, len(document.text), text) if pasted else document.update(text)
+    assert len(frame["ops"]) <= 30
+    assert text.splitlines()[document.line_of(block) - 1].startswith("Paragraph 500 ")
+    assert "\r" in text or len("".join(done)) < 3000
+    assert document.html() == rillmark.to_html(text)
 
 
 def test_an_edit_that_changes_all_after_it_reads_that_once():

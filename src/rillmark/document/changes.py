@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from rillmark.document.pieces import Piece
 
+#: The first search skips at most so many characters of the new text.
+_NEAR = 512
+
 
 def changed_pieces(pieces: Sequence[Piece], text: str) -> dict[int, str]:
     """The new text of each, by its index."""
@@ -27,10 +30,12 @@ def changed_pieces(pieces: Sequence[Piece], text: str) -> dict[int, str]:
 
 
 def _next_unchanged(pieces: Sequence[Piece], among: range, text: str, at: int, end: int) -> tuple[int, int]:
-    """A later piece that the text still has, and where. The steps double, so few searches are in vain."""
-    step = 1
-    while step < len(among):
-        if (found := text.find("\n" + pieces[among[step]].text, max(at - 1, 0), end)) >= 0:
-            return among[step], found + 1
-        step *= 2
+    """A near piece that the text still has, and where. Both reaches double, so few searches are in vain."""
+    steps = [1 << power for power in range((len(among) - 1).bit_length())]
+    for power in range(max(len(steps), ((end - at) // _NEAR).bit_length() + 1)):
+        for step in steps[: power + 1]:
+            wanted = "\n" + pieces[among[step]].text
+            reach = min(at + (_NEAR << power) + len(wanted), end)
+            if (found := text.find(wanted, max(at - 1, 0), reach)) >= 0:
+                return among[step], found + 1
     return among.stop + 1, end

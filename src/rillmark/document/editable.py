@@ -1,5 +1,6 @@
 """The public face of an editable document."""
 
+import operator
 from collections.abc import Iterator
 from itertools import chain
 from zlib import crc32
@@ -36,8 +37,9 @@ class Document:
         head, last = pieces[first].text[: start - offset], first
         if end > offset + len(pieces[first].text):
             last, offset = lengths.find(end - 1)
-        tail = pieces[last].text[end - offset :]
-        return self._change(dict.fromkeys(range(first, last + 1), "") | {first: head + _checked(new) + tail})
+        text = head + _checked(new) + pieces[last].text[end - offset :]
+        changed = changed_pieces(pieces[first : last + 1], text) if last > first else {0: text}
+        return self._change({first + index: each for index, each in changed.items()})
 
     def update(self, text: str) -> list[Frame]:
         """Replace the whole text. Only what differs is read again."""
@@ -58,7 +60,7 @@ class Document:
 
     def line_of(self, block: int) -> int:
         """The line on which the node with this id begins."""
-        return positions.line_of(self._contents, block)
+        return positions.line_of(self._contents, operator.index(block))
 
     def _nodes(self) -> Iterator[tuple[int, Node]]:
         parts = chain((piece.shown for piece in self._pieces), [self._contents.section])

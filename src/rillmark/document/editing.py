@@ -1,9 +1,10 @@
 """One edit: it reads the edited pieces again, and then those that depend on them, or else changes nothing."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import accumulate, count, islice
 
 from rillmark.document.patching import Patch
 from rillmark.document.pieces import Call, Facts, Piece, Pieces, Shown
@@ -57,17 +58,19 @@ class _Edit:
 
     def read(self, texts: dict[int, str]) -> None:
         pieces, options = self._pieces, self._setup.options
-        self._sweep({index: (text, _calls(pieces[index])) for index, text in texts.items()})
+        self._sweep({index: (text, pieces[index].calls) for index, text in texts.items()})
         if pieces.placed:
-            self._sweep({index: (pieces[index].text, _calls(pieces[index])) for index in _moved(pieces)})
+            self._sweep({index: (pieces[index].text, pieces[index].calls) for index in _moved(pieces)})
         while self._needs_survey:
             self._needs_survey, self._survey = False, Survey(pieces, options, self._setup.inline.id_suffix)
             self._sweep(
                 {index: (pieces[index].text, calls) for index, calls in self._survey.outdated.items()}
             )
-        if pieces.added > self._room or pieces.kept > options.limits.references:
-            limit = "amplification" if pieces.added > self._room else "references"
-            raise LimitError(limit, options.limits, pieces.lines.before(min(texts)) + 1)
+        if pieces.added > self._room:
+            raise LimitError("amplification", options.limits, pieces.lines.before(min(texts)) + 1)
+        if pieces.kept > options.limits.references:
+            past = bisect_right(list(accumulate(piece.kept for piece in pieces)), options.limits.references)
+            raise LimitError("references", options.limits, pieces.lines.before(past) + 1)
 
     def commit(self) -> list[Operation]:
         contents, patch, old = self._contents, self._patch, self._contents.section
@@ -160,10 +163,6 @@ class _Edit:
                     return identity
             path = self._pieces[index].path
         return path[depth + 1] if len(path) > depth + 1 else parent
-
-
-def _calls(piece: Piece) -> Sequence[Call]:
-    return piece.facts.calls if piece.facts else ()
 
 
 def _facts(pieces: Sequence[Piece]) -> list[Facts]:

@@ -1,15 +1,10 @@
 """The operations that turn some nodes of a page into others, and keep each node that can stay."""
 
 from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import takewhile
-from operator import eq
 
+from rillmark.document.matching import equal_runs
 from rillmark.render.html.live.content import Operation
 from rillmark.render.html.live.nodes import Node, appended, tag_name
-
-#: Between their equal ends, longer runs of siblings are not searched for more that stay.
-_MOST_PAIRS = 40_000
 
 
 class _Tree:
@@ -110,22 +105,11 @@ class Patch:
 def _pairs(before: _Tree, olds: list[int], after: _Tree, news: list[int]) -> Iterator[tuple[int, int]]:
     """Each new sibling that takes an old one's place: first those that are equal, and between them by tag."""
     old_at = new_at = 0
-    equal = _matches([before.digests[index] for index in olds], [after.digests[index] for index in news])
+    equal = equal_runs([before.digests[index] for index in olds], [after.digests[index] for index in news])
     for old_start, new_start, size in equal:
         if old_at < old_start and new_at < new_start:
             old_gap, new_gap = olds[old_at:old_start], news[new_at:new_start]
-            for old, new, count in _matches(list(map(before.tag, old_gap)), list(map(after.tag, new_gap))):
+            for old, new, count in equal_runs(list(map(before.tag, old_gap)), list(map(after.tag, new_gap))):
                 yield from zip(new_gap[new : new + count], old_gap[old : old + count], strict=True)
         old_at, new_at = old_start + size, new_start + size
         yield from zip(news[new_start:new_at], olds[old_start:old_at], strict=True)
-
-
-def _matches(old: Sequence[object], new: Sequence[object]) -> list[tuple[int, int, int]]:
-    """The starts and lengths of equal runs. The last one reaches both ends."""
-    head = sum(takewhile(bool, map(eq, old, new)))
-    tail = sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))
-    old_end, new_end, between = len(old) - tail, len(new) - tail, []
-    if 1 < (old_end - head) * (new_end - head) <= _MOST_PAIRS:
-        found = SequenceMatcher(None, old[head:old_end], new[head:new_end]).get_matching_blocks()
-        between = [(head + old_start, head + new_start, size) for old_start, new_start, size in found[:-1]]
-    return [(0, 0, head), *between, (old_end, new_end, tail)]

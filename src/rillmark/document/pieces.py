@@ -87,6 +87,10 @@ class Piece:
         self.added = self.kept = 0
 
     @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.facts.calls if self.facts else ()
+
+    @property
     def shown(self) -> Shown:
         return Shown(*pickle.loads(self._shown))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rillmark.document.editing import Contents
+from rillmark.document.survey import FIRST_NOTE
 from rillmark.inline.links import normalize_label
 
 #: These are parts of a block.
@@ -22,7 +23,7 @@ def block_at(contents: Contents, line: int) -> int | None:
 
 def line_of(contents: Contents, identity: int) -> int:
     element, section = identity - identity % 2, contents.section.ids  # an odd id is its element's content
-    note = section[max(section.index(element), 2)] if element in section else None
+    note = section[max(section.index(element), FIRST_NOTE)] if element in section else None
     for index, piece in enumerate(contents.pieces):
         if note and piece.note_lines:
             for line, each in _notes(contents, index):

@@ -18,6 +18,7 @@ from rillmark.render.html.options import HtmlOptions
 from rillmark.render.html.piece.page import PiecePage
 from rillmark.render.html.piece.walk import PieceWalk
 from rillmark.stream.citations.sources import GivenSources
+from rillmark.stream.filters import Tallying
 from rillmark.stream.parts import Finish, Reset
 from rillmark.stream.resumable import ResumableDriver
 
@@ -26,7 +27,7 @@ PIECE = 160
 #: Where an edit reaches further than so many pieces, they are longer until they are edited in their turn.
 _NEAR, _FAR_LENGTH = 16, 8
 #: With the blank line, a paragraph ends in its own piece.
-_LINE_AND_BLANK = pattern(r"\n(?:\r?\n)?")
+_LINE_AND_BLANK, _LINE = pattern(r"\n(?:\r?\n)?"), pattern(r"\n")
 
 
 class Setup:
@@ -100,24 +101,29 @@ class Run:
         self._tallies = self._tallies or new_tallies(options, Footnotes(options.grammar.for_readers))
         return self._tallies[index](given)
 
+    def take_back(self, calls: Sequence[Call]) -> None:
+        """They will be made again."""
+        for index, given, result in reversed(calls):
+            self._results.setdefault((index, given), deque()).appendleft(result)
+
     def _feed(self, reading: "_Reading", uncut: int) -> Start | None:
         """Up to the first line from which the reading could be resumed, or else to the end of the text."""
         size = PIECE * _FAR_LENGTH if self._reached > _NEAR else PIECE
-        wanted = max(self.offset + size, uncut)
+        wanted, line_end = max(self.offset + size, uncut), _LINE_AND_BLANK
         while self._at < len(self._text) or self._take_piece():
             text, at = self._text, self._at
-            reach = at + max(wanted - self.position, 0)
+            ending = self.setup.resumable and line_end.search(text, at + max(wanted - self.position, 0))
             # A short rest of an old piece goes along, so that the new pieces end where old ones did.
-            is_rest = not self.setup.resumable or (at < reach and len(text) - reach < PIECE // 2)
-            ending = None if is_rest else _LINE_AND_BLANK.search(text, reach)
-            self._at = ending.end() if ending else len(text)
+            self._at = ending.end() if ending and len(text) - ending.end() >= PIECE // 2 else len(text)
             self.position += self._at - at
             reading.feed(text[at : self._at])
             is_last = self._at == len(text) and self.last == len(self._pieces)
             is_short = self.position < max(self.offset + size // 2, uncut)
             ends_line = text.endswith("\n", at, self._at)
-            if ends_line and self.setup.resumable and not (is_last or is_short) and (end := reading.pause()):
-                return end
+            if ends_line and self.setup.resumable and not (is_last or is_short):
+                if end := reading.pause():
+                    return end
+                line_end = _LINE
         reading.driver.finish()
         return None
 
@@ -128,7 +134,7 @@ class Run:
         self.last += 1
         self._reached += piece not in self._edited
         self._old_floor = min(self._old_floor, piece.floor)
-        self._text, calls = self._edited.get(piece) or (piece.text, piece.facts.calls if piece.facts else ())
+        self._text, calls = self._edited.get(piece) or (piece.text, piece.calls)
         self._at = 0
         for index, given, result in calls:
             self._results.setdefault((index, given), deque()).append(result)
@@ -142,10 +148,12 @@ class _Reading:
         self._run, self._start = run, start
         self._texts: list[str] = []
         self._answers: dict[Key, tuple[object, bool] | None] = {}
+        self._calls: list[Call] = []
         self._sees_later = False
         run.setup.hooks.read_position = run.setup.hooks.makes_events
         self.driver = ResumableDriver(self, run.setup.options)
         self.driver.document.elsewhere = self._definition
+        self.driver.follow_filters(self._adopt)
         self._begin()
         if start:
             self.driver.resume(start.driver, run.line, run.offset)
@@ -202,9 +210,13 @@ class _Reading:
 
     def _begin(self) -> None:
         setup, depth = self._run.setup, self._start.walk.depth if self._start else 1
-        self._calls: list[Call] = []
         self.walk = PieceWalk(setup.options, setup.inline, partial(self._tally, 0), depth)
-        for index, each in enumerate([each for each in self.driver.filters if hasattr(each, "tally")], 1):
+
+    def _adopt(self, filters: Sequence[object]) -> None:
+        """After a reset, new ones begin to count again."""
+        self._run.take_back(self._calls)
+        self._calls.clear()
+        for index, each in enumerate([each for each in filters if isinstance(each, Tallying)], 1):
             each.tally = partial(self._tally, index)
 
     def _definition(self, is_link: bool, label: str, own: object) -> object:

@@ -11,10 +11,12 @@ from rillmark.render.footnotes import Footnotes, Note
 from rillmark.render.html import footnotes
 from rillmark.render.html.live.nodes import Node
 from rillmark.render.html.options import HtmlOptions
+from rillmark.stream.filters import Tallying
 from rillmark.stream.parts import NOWHERE
 from rillmark.vocabulary import FootnoteEnd, FootnoteStart
 
 _AROUND_NOTES: list[Node] = [(0, "open", footnotes.SECTION, ""), (1, "open", footnotes.LIST, "")]
+FIRST_NOTE = len(_AROUND_NOTES)
 
 
 class Survey:
@@ -51,7 +53,9 @@ class Survey:
             if not is_current:
                 self.outdated[index] = calls
         self._notes = notes.finish()[1]
-        self.note_places = {normalize_label(note.label): place for place, note in enumerate(self._notes, 2)}
+        self.note_places = {
+            normalize_label(note.label): place for place, note in enumerate(self._notes, FIRST_NOTE)
+        }
         self.section = list(_AROUND_NOTES) if self._notes else []
         for note in self._notes:
             body = "".join([event.text for event in note.events if isinstance(event, HtmlLine)])
@@ -72,7 +76,7 @@ class Survey:
             if self._pieces_of_note[label := normalize_label(label)] > 1:
                 return None
             if place := self.note_places.get(label):
-                nodes[place] = self._item(self._notes[place - 2], body)
+                nodes[place] = self._item(self._notes[place - FIRST_NOTE], body)
         return nodes
 
     def _item(self, note: Note, body: str) -> Node:
@@ -85,5 +89,5 @@ def _without_bodies(facts: Facts) -> object:
 
 def new_tallies(options: HtmlOptions, notes: Footnotes) -> list[Callable[[str], Any]]:
     """That of the footnotes, and then those of the filters that have one."""
-    filters: list[Any] = [make() for make in options.filters]
-    return [notes.tally, *(each.tally for each in filters if hasattr(each, "tally"))]
+    filters = [make() for make in options.filters]
+    return [notes.tally, *(each.tally for each in filters if isinstance(each, Tallying))]

@@ -1,6 +1,6 @@
 """Where links open, and ids that links can point to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mdit_py_plugins.anchors.index import slugify
@@ -9,6 +9,7 @@ from rillmark.containers.events import Event
 from rillmark.engine.events import Heading
 from rillmark.extensions.api.extension import Element, Extension
 from rillmark.inline.nodes import CodeSpan, Image, LinkStart
+from rillmark.stream.filters import Tallying
 from rillmark.vocabulary import Span, SpanEnd, SpanStart
 
 
@@ -27,14 +28,14 @@ def new_tab() -> Extension:
     return Extension(html={"link": element, "image": element})
 
 
-class _Anchors:
+class _Anchors(Tallying):
     """Puts an empty span with the id at the front of each heading."""
 
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self._next_suffix: dict[str, int] = {}  # by each id that is taken
         self._revisable: dict[int, Span] = {}
-        self.tally: Callable[[str], str] = self._unique  # all that it remembers: a `Document` takes that over
+        self.tally = self._unique
 
     def feed(self, event: Event) -> Iterable[Event]:
         if not isinstance(event, Heading):
@@ -60,9 +61,6 @@ class _Anchors:
 
     def checkpoint(self) -> object:
         return ()
-
-    def resume(self, checkpoint: object) -> None:
-        pass
 
     def _unique(self, slug: str) -> str:
         unique = slug

@@ -121,9 +121,6 @@ class _Redaction:
     def checkpoint(self) -> object:
         return ()
 
-    def resume(self, checkpoint: object) -> None:
-        pass
-
     def report(self, event: Event) -> Event:
         masked: Event = self._masking.value(event)
         return masked

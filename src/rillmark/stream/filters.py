@@ -20,6 +20,12 @@ from rillmark.stream.previews import NO_PREVIEW, committed, events_of, with_even
 _Argument = TypeVar("_Argument")
 
 
+class Tallying:
+    """A filter of ours whose whole memory is one function, so that a `Document` can keep it across pieces."""
+
+    tally: Callable[[str], str]
+
+
 class Filters:
     def __init__(self, factories: Sequence[Callable[[], EventFilter]]) -> None:
         self._factories = factories
@@ -29,6 +35,7 @@ class Filters:
         self._previewed: Preview | None = None
         self._shown = NO_PREVIEW  # what the filters made of that, until they are fed again
         self.fault: Exception | None = None
+        self.on_start: Callable[[Sequence[object]], None] | None = None  # it gets each document's filters
 
     def all(self) -> list[EventFilter]:
         return [stage.filter for stage in self._stages]
@@ -36,6 +43,8 @@ class Filters:
     def start_document(self) -> None:
         self._stages = []
         self._attempt(self._stages.extend, (_Stage(make()) for make in self._factories))
+        if self.on_start:
+            self.on_start(self.all())
         tests = [getattr(each, "passes", None) for each in self.all()]
         self._passes = None if None in tests else list(filter(None, tests))
 

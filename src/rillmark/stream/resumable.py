@@ -1,5 +1,6 @@
 """A driver that reads one piece of a longer text, from a checkpoint to the next."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rillmark.containers.events import Event
@@ -25,6 +26,12 @@ class ResumableDriver(PartDriver[None]):
     def filters(self) -> list[Any]:
         return self._filters.all() if self._filters else []
 
+    def follow_filters(self, take: Callable[[Sequence[object]], None]) -> None:
+        """`take` gets the filters now, and the new ones after each reset."""
+        if self._filters:
+            self._filters.on_start = take
+            take(self.filters)
+
     def checkpoint(self, *, with_lead_in: bool) -> DriverCheckpoint | None:
         """At the start of a line. None if the reading could not go on from here."""
         parser, filters = self._parser, self._filters
@@ -48,7 +55,8 @@ class ResumableDriver(PartDriver[None]):
         if self._filters:
             self._filters.nesting.opened = list(checkpoint.opened)
             for each, state in zip(self.filters, states, strict=True):
-                each.resume(state)
+                if state != ():  # a filter without state needs no `resume`
+                    each.resume(state)
 
     def settle(self) -> None:
         """End the piece. Its leaves are revised with the definitions that later pieces have."""

@@ -8,7 +8,17 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from rillmark.extensions.api.hidden import HIDDEN
+
+class _Hidden:
+    """Stands in for a position. Any use of it raises."""
+
+    def _refuse(self, *_: object) -> Any:
+        raise TypeError("the position is hidden")
+
+    __bool__ = __eq__ = __hash__ = _refuse
+
+
+_HIDDEN = _Hidden()
 
 
 class _OneCharacter:
@@ -16,7 +26,7 @@ class _OneCharacter:
         self._char, self.was_read = char, False
 
     def __getitem__(self, index: object) -> str:
-        if index is not HIDDEN:
+        if index is not _HIDDEN:
             raise TypeError("the other characters are hidden")
         self.was_read = True
         return self._char
@@ -30,6 +40,6 @@ class _OneCharacter:
 def may_start_at(rule: Callable[[Any, bool], bool], char: str) -> bool:
     source = _OneCharacter(char)
     try:
-        return rule(SimpleNamespace(src=source, pos=HIDDEN, posMax=HIDDEN), False) or not source.was_read
+        return rule(SimpleNamespace(src=source, pos=_HIDDEN, posMax=_HIDDEN), False) or not source.was_read
     except Exception:
         return True
