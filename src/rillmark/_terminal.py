@@ -95,22 +95,11 @@ async def aread_all(source: AnySource, driver: SourceDriver[None]) -> None:
 
 
 class _ScreenDriver(SourceDriver[None]):
-    """A chunk that reaches no checkpoint takes the short way, and previews that come as events have some."""
+    """Previews that come as events stand in for checkpoints."""
 
     def __init__(self, screen: TerminalRenderer, options: TerminalOptions) -> None:
         super().__init__(screen, options)
         self.screen = screen
-
-    def feed(self, item: Any) -> list[None]:
-        self._direct = (
-            type(item) is str
-            and len(item) < self._until_checkpoint
-            and self._has_text
-            and not (self._decoder or self._text_over or self._fault)
-        )
-        if self._direct:
-            self._until_checkpoint -= len(item)
-        return super().feed(item)
 
     def _take_event(self, event: Event) -> None:
         super()._take_event(event)

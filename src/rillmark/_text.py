@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from rillmark.engine.leaves.paragraph import ParagraphLeaf
 from rillmark.providers.sources import (
     AnySource,
     Source,
@@ -28,7 +29,7 @@ class _SpeechDriver(SourceDriver[str]):
 
     def __init__(self, options: SpeechOptions) -> None:
         self._speech = Speech(options)
-        self._stops = Stops(self._speech)
+        self._stops = Stops(self._speech, lambda: type(self._parser.lines.machine.leaf) is ParagraphLeaf)
         super().__init__(self._speech, options)
         self._may_give = self._stops.may_stop
 

@@ -17,7 +17,7 @@ from rillmark.engine.events import Definition, Preview
 from rillmark.inline.compiling import mypyc_attr
 from rillmark.stream.decoding import Chunk, Decoder
 from rillmark.stream.options import Options
-from rillmark.stream.parser import TextParser
+from rillmark.stream.parser import TextParser, is_quiet
 from rillmark.stream.parts import (
     NOWHERE,
     PLAIN_END,
@@ -67,11 +67,12 @@ class Renderer(Protocol[_Given]):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PartDriver(Generic[_Output]):
-    """Our own renderers may have four further members:
+    """Our own renderers may have further members:
 
     - `waits` says that it gives nothing before `finish`.
     - `append(text)` gives the output for text that only lengthens the preview's last text, or None.
     - `checkpoint(events, preview)` is called at offsets that do not depend on the chunks.
+    - `skips_checkpoint(end)` stands in for one that would do nothing before the offset `end`, and says so.
     - `hear(text)` gets the text as it arrives. No filter has seen that, so it must not show.
     """
 
@@ -89,6 +90,7 @@ class PartDriver(Generic[_Output]):
         if not self._live:
             self._append = None
         self._checkpoint: Callable[..., None] | None = getattr(renderer, "checkpoint", None)
+        self._skips_checkpoint: Callable[[int], bool] | None = getattr(renderer, "skips_checkpoint", None)
         # An extension's functions may count on seeing the text as it comes.
         self._waits: bool = getattr(renderer, "waits", False) and not options.extensions
         self._hear: Callable[[str], None] | None = getattr(renderer, "hear", None)
@@ -103,7 +105,7 @@ class PartDriver(Generic[_Output]):
     def feed(self, item: Any) -> list[_Output]:
         """Take a chunk, a part or an event, and return the output for it."""
         try:
-            if type(item) is str and self._direct:
+            if type(item) is str and self._direct and (self._checkpoint is None or self._counted(item)):
                 parser = self._parser
                 if self._append and parser.lengthen(item):
                     passes = self._filters is None or self._filters.passes(item, parser.preview)
@@ -135,8 +137,7 @@ class PartDriver(Generic[_Output]):
                 if type(item) is str:
                     pieces.append(item)
                     room -= len(item)
-                    is_quiet = waits or ("<" not in item and item.isprintable())
-                    if room > 0 and is_quiet and not (may_give and may_give(item)):
+                    if room > 0 and (waits or is_quiet(item)) and not (may_give and may_give(item)):
                         continue
                     item, pieces = "".join(pieces), []
                 elif pieces:
@@ -181,6 +182,19 @@ class PartDriver(Generic[_Output]):
         text = item if isinstance(item, str) else item.decode("latin-1") if isinstance(item, bytes) else ""
         return self._parser.work_for(text)
 
+    def _counted(self, text: str) -> bool:
+        """Count a chunk that need not be cut at a checkpoint."""
+        left = self._until_checkpoint - len(text)
+        if left <= 0:
+            parser, skips = self._parser, self._skips_checkpoint
+            commits_nothing = len(text) <= min(parser.room_in_line(), _STEP) and is_quiet(text)
+            end = parser.lines.offset + parser.lines.length + len(text)
+            if not (skips and commits_nothing and skips(end)):
+                return False
+            left += _STEP
+        self._until_checkpoint = left
+        return True
+
     def _start_document(self) -> None:
         self._parser = TextParser(self._options)
         if self._filters:
@@ -201,7 +215,8 @@ class PartDriver(Generic[_Output]):
             for text in self._decoder.texts(item) if self._decoder else (str(item),):
                 self._take_text(text, text)
             in_character = self._decoder and self._decoder.in_character
-            self._direct = self._has_text and not (in_character or self._checkpoint or self._hear)
+            must_see_all = self._hear or (self._checkpoint and not self._skips_checkpoint)
+            self._direct = self._has_text and not (in_character or must_see_all)
         elif isinstance(item, ReasoningText):
             if taken := self._parser.reasoning_to_take(item):
                 self._take_text(taken, taken.text)

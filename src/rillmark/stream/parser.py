@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 _TRIGGERS_IN_CODE = frozenset("<")
 
 
+def is_quiet(text: str) -> bool:
+    """Most chunks are: they have no line ending, NUL, surrogate or tag."""
+    return "<" not in text and text.isprintable()
+
+
 class TextParser:
     """After a `LimitError` it can only be finished, which gives the events of the text before the fault."""
 
@@ -61,8 +66,7 @@ class TextParser:
         """Return the events that this text makes certain."""
         lines, sections = self.lines, self.sections
         if self._direct and (length := lines.length + len(text)) <= self._longest:
-            if lines.length and text and "<" not in text and text.isprintable():
-                # Most chunks: no line ending, NUL, surrogate or tag.
+            if lines.length and text and is_quiet(text):
                 lines.pieces.append(text)
                 lines.length = length
                 return []
@@ -86,7 +90,7 @@ class TextParser:
         return False
 
     def room_in_line(self) -> int:
-        """How many more characters of the partial line give no event, if they are printable and not `<`."""
+        """How many more characters of the partial line give no event, if they are quiet."""
         return self._longest - self.lines.length if self._direct and self.lines.length else 0
 
     def reasoning_to_take(self, part: ReasoningText) -> ReasoningText | None:

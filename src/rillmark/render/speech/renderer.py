@@ -1,6 +1,6 @@
 """Sentences to speak. Those of an open paragraph come from its preview, and not again at its end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,8 +44,8 @@ class Stops:
     While the speech is `waiting` for open markup, every word is such a place.
     """
 
-    def __init__(self, speech: "Speech") -> None:
-        self._speech = speech
+    def __init__(self, speech: "Speech", in_paragraph: Callable[[], bool]) -> None:
+        self._speech, self._in_paragraph = speech, in_paragraph
         self._wanted = 0
         self._last = ""  # the characters before the next text
 
@@ -61,24 +61,28 @@ class Stops:
             if self._wanted == 1 and before == "." and found[0].isascii() and not ends_line:
                 self._wanted = 2 if self._speech.waiting else 0  # as in 3.5 or a.py
                 continue
-            if self._wanted or ends_line:
-                yield text[done:position], True
+            if self._wanted or ends_line:  # after a line without a mark or a hard break, the next word tells
+                yield text[done:position], self._wanted > 0 or before in " \\>"
                 done = position
             if self._wanted == 1 and not ends_line:
                 self._wanted = 2 if self._speech.waiting or self._speech.undecided else 0
             else:
-                self._wanted = (
-                    1 if _STOPS[0].match(found[0]) or found[0] == "]" or self._speech.waiting else 0
-                )
+                self._wanted = 1 if self._speech.waiting or self._may_end_at(found[0]) else 0
         self._last = text[-3:]
         if done < len(text):
             yield text[done:], False
+
+    def _may_end_at(self, char: str) -> bool:
+        if char not in "\r\n":
+            return char in TERMINATORS or char == "]"
+        return self._speech.unsaid if self._wanted else self._in_paragraph()
 
 
 class Speech:
     """Sentences wait until `take`, so that a reset within one chunk still withdraws them.
 
-    `undecided` says that the unsaid text has a mark which the whole of the next word may make an end.
+    `unsaid` says that an open paragraph has text that waits, and `undecided` that this has a mark which the
+    whole of the next word may make an end.
     """
 
     def __init__(self, options: SpeechOptions) -> None:
@@ -87,7 +91,7 @@ class Speech:
         self._begin()
 
     def _begin(self) -> None:
-        self.begun = self.waiting = self.undecided = self._ends_line = False
+        self.begun = self.waiting = self.unsaid = self.undecided = self._ends_line = False
         self._reader = Reader(self._words, self._paint, waits_for="nothing")
         self._ahead = Ahead()
         self._ready: list[str] = []
@@ -167,7 +171,7 @@ class Speech:
         return " ".join(words if checked is None else [*words, "Done:" if checked else "To do:"])
 
     def _look_ahead(self, preview: Preview) -> None:
-        self.waiting = self.undecided = False
+        self.waiting = self.unsaid = self.undecided = False
         for passage, following in pairwise([*self._reader.preview(preview), None]):
             assert passage
             if not isinstance(event := passage.event, Paragraph) or type(event.inlines) is not GrowingInlines:
@@ -176,6 +180,7 @@ class Speech:
             has_ended = event is not preview.events[-1] and not (
                 following and type(following.event) is TableStart
             )
+            self.unsaid = True
             if not self._is_closed(event.start, event.end if has_ended else None):
                 break
             if not self._look_at(passage, event.inlines, has_ended=has_ended):
@@ -217,7 +222,7 @@ class Speech:
                 break
             self._say(passage, utterance(text[done:end]))
             done = end
-        self._scanned = text[done:scanned]
+        self._scanned, self.unsaid = text[done:scanned], not is_whole or bool(text[done:].strip())
         self.undecided = done <= scanned < len(text) and text[scanned] in TERMINATORS
         if done:
             self._ahead.note([(passage.key, text[:done])])

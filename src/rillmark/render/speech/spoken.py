@@ -45,6 +45,8 @@ _LEFT_OVER = pattern(
     rf"{_CITATION}|{_PRIVATE_CITATION}|{_UNRESOLVED_LINK}|{_LONE_MARKER}"
     r"|_+(?!\w)|\*{3,}|`|~~|\\[()]|\$\$|\\(?!\S)"
 )
+#: Most sentences have none of these, without which nothing is taken out as markup.
+_MAY_BE_MARKUP = pattern(r"[][\\$<>*_`~(（【\ue200]")
 _BULLET = pattern(r"\A(?:(?:#+|[-+>])\s+|[•・●○■▪◦]\s*)+")
 _EMPTY = pattern(r" ?[(<（]\s*[)>）]")
 _SPACE_BEFORE_MARK = pattern(r"(?:[ ,:]*[ ,](?=[.!?])| (?=[,;]))(?=.(?: |\Z))")
@@ -107,6 +109,8 @@ def utterance(marked: str) -> str:
 
 
 def _without_markup(text: str) -> str:
+    if not _MAY_BE_MARKUP.search(text):
+        return text
     text = _BARE_TEX.sub(lambda tex: spoken_tex(tex[0]), text)
     text = _TAG.sub(lambda tag: f" {tag[1] or ''} ", text)
     pieces = INDEX.split(text) if "[" in text else [text]

@@ -77,9 +77,20 @@ class LiveLayout(Layout):
             return end_of_code(row, room, coloured=coloured)
         return None
 
+    def may_be_tall(self, preview: Preview, end: int) -> bool:
+        """Once it reaches the offset `end`. A guess from the source, which spares most texts a layout."""
+        first = preview.events[0] if preview.events and preview.code_partial is None else preview
+        size = (end - first.start) * (1 if preview.code_partial is None else 2)
+        return size // (self.size.width // 2 + 1) + preview.line - first.line >= self._few_rows
+
     def spill(self, preview: Preview) -> None:
         """Make the head of a text or a line of code permanent, if it is about to outgrow the tail."""
-        if not (self._may_be_tall(preview) and may_leave(preview)):
+        is_text = bool(preview.events) and isinstance(preview.events[-1], Paragraph | Heading)
+        if not (
+            (is_text or preview.code_partial)
+            and self.may_be_tall(preview, preview.end)
+            and may_leave(preview)
+        ):
             return
         draft, last = self._draft(preview)
         assert last
@@ -109,17 +120,6 @@ class LiveLayout(Layout):
             return None
         is_same = self._open and type(now) is type(self._opened_by[-1]) and self._open.follows(now.inlines)
         return cast(GrowingInlines, now.inlines) if is_same and events[:-1] == self._opened_by[:-1] else None
-
-    def _may_be_tall(self, preview: Preview) -> bool:
-        """A guess from the source alone, which spares most texts a layout."""
-        if preview.code_partial is not None:
-            size, lines = 2 * len(preview.code_partial), 0
-        elif preview.events and isinstance(last := preview.events[-1], Paragraph | Heading):
-            first = preview.events[0] if isinstance(preview.events[0], Paragraph) else last
-            size, lines = preview.end - first.start, preview.line - first.line
-        else:
-            return False
-        return size // (self.size.width // 2 + 1) + lines >= self._few_rows
 
     @property
     def _few_rows(self) -> int:

@@ -101,6 +101,12 @@ class TerminalRenderer:
             self._spilled_at = preview.end
             self._checkpoint((), lambda: preview)
 
+    def skips_checkpoint(self, end: int) -> bool:
+        if self._committed_in_step or (self._shown and not self._layout.may_be_tall(self._shown, end)):
+            self._committed_in_step = False
+            return True
+        return False
+
     def pause(self) -> None:
         """Let all rows stand, so that others can write below them."""
         self._follow_terminal()
