@@ -61,27 +61,29 @@ class Stops:
             if self._wanted == 1 and before == "." and found[0].isascii() and not ends_line:
                 self._wanted = 2 if self._speech.waiting else 0  # as in 3.5 or a.py
                 continue
-            if self._wanted or ends_line:  # after a line without a mark or a hard break, the next word tells
-                yield text[done:position], self._wanted > 0 or before in " \\>"
+            # After one line without a mark or a hard break, only the next word can tell.
+            looks = self._wanted > 0 or before in " \\>" or "\n" in self._speech.unsaid
+            if self._wanted or ends_line:
+                yield text[done:position], looks
                 done = position
             if self._wanted == 1 and not ends_line:
                 self._wanted = 2 if self._speech.waiting or self._speech.undecided else 0
             else:
-                self._wanted = 1 if self._speech.waiting or self._may_end_at(found[0]) else 0
+                self._wanted = 1 if self._speech.waiting or self._may_end_at(found[0], looks) else 0
         self._last = text[-3:]
         if done < len(text):
             yield text[done:], False
 
-    def _may_end_at(self, char: str) -> bool:
+    def _may_end_at(self, char: str, has_looked: bool) -> bool:
         if char not in "\r\n":
             return char in TERMINATORS or char == "]"
-        return self._speech.unsaid if self._wanted else self._in_paragraph()
+        return bool(self._speech.unsaid) if has_looked else self._in_paragraph()
 
 
 class Speech:
     """Sentences wait until `take`, so that a reset within one chunk still withdraws them.
 
-    `unsaid` says that an open paragraph has text that waits, and `undecided` that this has a mark which the
+    `unsaid` is the text that waits in an open paragraph. `undecided` says that it has a mark which the
     whole of the next word may make an end.
     """
 
@@ -91,7 +93,8 @@ class Speech:
         self._begin()
 
     def _begin(self) -> None:
-        self.begun = self.waiting = self.unsaid = self.undecided = self._ends_line = False
+        self.begun = self.waiting = self.undecided = self._ends_line = False
+        self.unsaid = ""
         self._reader = Reader(self._words, self._paint, waits_for="nothing")
         self._ahead = Ahead()
         self._ready: list[str] = []
@@ -171,7 +174,7 @@ class Speech:
         return " ".join(words if checked is None else [*words, "Done:" if checked else "To do:"])
 
     def _look_ahead(self, preview: Preview) -> None:
-        self.waiting = self.unsaid = self.undecided = False
+        self.waiting, self.undecided, self.unsaid = False, False, ""
         for passage, following in pairwise([*self._reader.preview(preview), None]):
             assert passage
             if not isinstance(event := passage.event, Paragraph) or type(event.inlines) is not GrowingInlines:
@@ -180,7 +183,7 @@ class Speech:
             has_ended = event is not preview.events[-1] and not (
                 following and type(following.event) is TableStart
             )
-            self.unsaid = True
+            self.unsaid = ARRIVING
             if not self._is_closed(event.start, event.end if has_ended else None):
                 break
             if not self._look_at(passage, event.inlines, has_ended=has_ended):
@@ -222,7 +225,7 @@ class Speech:
                 break
             self._say(passage, utterance(text[done:end]))
             done = end
-        self._scanned, self.unsaid = text[done:scanned], not is_whole or bool(text[done:].strip())
+        self._scanned, self.unsaid = text[done:scanned], text[done:].strip() + ARRIVING * (not is_whole)
         self.undecided = done <= scanned < len(text) and text[scanned] in TERMINATORS
         if done:
             self._ahead.note([(passage.key, text[:done])])
