@@ -1,19 +1,8 @@
 """The base of all events, and the events of containers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from functools import cache
-from operator import attrgetter
-from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
+from typing import ClassVar
 
-_Kind = TypeVar("_Kind")
-
-
-@dataclass_transform(field_specifiers=(field,))
-def event_class(kind: type[_Kind]) -> type[_Kind]:
-    """A dataclass that leaves `==` and `repr` to `Event`. Generating them for each kind slows the start."""
-    kind.__doc__ = kind.__doc__ or kind.__name__
-    return dataclass(slots=True, repr=False, eq=False)(kind)
+from rillmark.inline.values import event_class
 
 
 @event_class
@@ -28,19 +17,6 @@ class Event:
     line: int
     start: int
     end: int
-
-    def __eq__(self, other: object) -> bool:
-        values = _values_of(cast("Any", type(self)))
-        return bool(values(self) == values(other)) if type(other) is type(self) else NotImplemented
-
-    def __repr__(self) -> str:
-        values = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self))
-        return f"{type(self).__qualname__}({values})"
-
-
-@cache
-def _values_of(kind: Any) -> Callable[[Any], object]:
-    return attrgetter(*(each.name for each in fields(kind)))
 
 
 class StartEvent(Event):

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self, cast
 
-from rillmark.containers.events import EndEvent, Event, StartEvent, event_class
+from rillmark.containers.events import EndEvent, Event, StartEvent
 from rillmark.inline.nodes import Inline
+from rillmark.inline.values import event_class
 
 
 class TextEvent(Event):

@@ -32,6 +32,7 @@ LAYERS = [
     ["vocabulary"],
     ["engine"],
     ["containers", "inline"],
+    ["inline.values"],
     ["_lazy"],
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import field, replace
 from typing import ClassVar, Final, Literal, Self, TypeAlias
 
-from rillmark.containers.events import EndEvent, Event, ListStart, QuoteStart, StartEvent, event_class
+from rillmark.containers.events import EndEvent, Event, ListStart, QuoteStart, StartEvent
 from rillmark.engine import events as commonmark
 from rillmark.engine.events import Heading, Paragraph, TextEvent
 from rillmark.inline.nodes import (
@@ -17,7 +17,7 @@ from rillmark.inline.nodes import (
     StyleEnd,
     StyleStart,
 )
-from rillmark.inline.values import value_class
+from rillmark.inline.values import event_class, value_class
 
 #: Stands for a malformed or reversed range. It lies outside every file, so no edit can use it.
 UNREADABLE_RANGE = (0, 0)

@@ -1,28 +1,60 @@
-"""Nodes, parts and options behave as the frozen dataclasses that they are."""
+"""A class whose members are generated on first use is a dataclass, whatever that use is."""
 
 import copy
 import dataclasses
-import pickle
+import inspect
+from typing import ClassVar
 
 import pytest
 
-from rillmark import CodeSpan, Limits, LinkEnd, LinkStart, RawHtml, Span
+from rillmark.inline.values import event_class, value_class
 
 
-def test_values_compare_and_hash_by_kind_and_fields():
-    values = [CodeSpan("a"), CodeSpan("b"), RawHtml("a"), LinkEnd(), LinkStart("a"), LinkStart("a", "t")]
-    assert [[one == other for other in copy.deepcopy(values)] for one in values] == [
-        [row == column for column in range(6)] for row in range(6)
-    ]
-    assert len({*values, *pickle.loads(pickle.dumps(values))}) == 6
+@pytest.fixture(params=[event_class, value_class])
+def point(request):
+    @request.param
+    class Point:
+        unit: ClassVar[str] = "px"
+        x: int
+        tags: list[str] = dataclasses.field(default_factory=list)
+        _: dataclasses.KW_ONLY
+        y: int = 2
+
+    Point.is_frozen = request.param is value_class
+    return Point
 
 
-def test_a_value_with_a_dictionary_can_be_a_key():
-    spans = {Span("a", "b", {"c": "d"}), Span("a", "b", {"c": "d"}), Span("a", "b", {"c": "e"})}
-    assert len(spans) == 2
+def test_it_is_first_called(point):
+    made = point(1)
+    assert (made.x, made.tags, made.y, made.unit) == (1, [], 2, "px")
+    assert made == copy.deepcopy(made) == dataclasses.replace(made) != point(1, y=3)
+    assert repr(made) == "Point(x=1, tags=[], y=2)"
+    assert not hasattr(made, "__dict__")
 
 
-def test_a_value_shows_its_fields_and_changes_only_by_replace():
-    assert repr(dataclasses.replace(LinkStart("a"), title="t")) == "LinkStart(url='a', title='t')"
-    with pytest.raises(dataclasses.FrozenInstanceError):
-        Limits().depth = 1
+def test_it_is_first_inspected(point):
+    assert list(inspect.signature(point).parameters) == ["x", "tags", "y"]
+    assert [each.name for each in dataclasses.fields(point)] == ["x", "tags", "y"]
+    assert point.__match_args__ == ("x", "tags")
+
+
+def test_it_is_first_subclassed(point):
+    @dataclasses.dataclass(frozen=point.is_frozen)
+    class Named(point):
+        name: str = ""
+
+    class Plain(point):
+        pass
+
+    assert dataclasses.astuple(Named(1, [], "a")) == (1, [], 2, "a")
+    assert Plain(1) != point(1)
+
+
+def test_only_a_value_is_frozen(point):
+    made = point(1)
+    if point.is_frozen:
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            made.x = 2
+    else:
+        made.x = 2
+        assert made == point(2)

@@ -77,6 +77,7 @@ class PartDriver(Generic[_Output]):
     """
 
     _direct: bool  # whether a `str` may go straight to the parser
+    _until_checkpoint: int
 
     def __init__(self, renderer: Renderer[_Output], options: Options) -> None:
         self._renderer, self._options = renderer, options

@@ -4,9 +4,9 @@ import warnings
 from dataclasses import field
 from typing import ClassVar, Literal, TypeAlias
 
-from rillmark.containers.events import Event, event_class
+from rillmark.containers.events import Event
 from rillmark.engine.errors import InputError
-from rillmark.inline.values import value_class
+from rillmark.inline.values import event_class, value_class
 from rillmark.vocabulary import Citation as Citation
 
 #: The `line`, `start` and `end` of an event that spans nothing.

@@ -38,6 +38,6 @@ def _unfinished_chain(state: InlineState) -> bool:
     )
 
 
-PRODUCT_CHAINS = Rule(
-    "*", _chain, when=rf"(?!\*)(?:(?<=\d \*)(?=\d)|(?<={_HAN}\*))", unfinished=_unfinished_chain
-)
+#: Any letter beyond ASCII stands for Han, whose range `re` would compile character by character at the start.
+_AFTER_A_FACTOR = r"(?!\*)(?:(?<=\d \*)(?=\d)|(?<=[^\W\0-\x7f]\*))"
+PRODUCT_CHAINS = Rule("*", _chain, when=_AFTER_A_FACTOR, unfinished=_unfinished_chain)

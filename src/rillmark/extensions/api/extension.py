@@ -49,7 +49,7 @@ class BlockRule:
             raise ValueError(f"the verbatim block {self.name!r} needs a closer")
 
 
-@dataclass(frozen=True)
+@value_class
 class Tag:
     """A block, or an `inline` span, between `<name attribute="…">` and `</name>`."""
 

@@ -32,6 +32,7 @@ class TerminalRenderer:
     begun: bool
     _shown: Preview | None
     _spilled_at: int
+    _committed_in_step: bool
 
     def __init__(self, options: TerminalOptions) -> None:
         self._device = device = Device(options.file, options.console, options.width, options.color)
