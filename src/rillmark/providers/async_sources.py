@@ -1,16 +1,17 @@
 """Reads any source on an event loop, without holding the loop up."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from inspect import isawaitable
 from itertools import chain
+from time import monotonic
 from typing import Any, TypeVar
 
-from rillmark.providers.relay import Backlog, Relay
+from rillmark.providers.relay import TIME_SLICE, Backlog, Relay
 from rillmark.providers.sources import (
     AnySource,
     Consumer,
@@ -28,7 +29,7 @@ from rillmark.stream.parts import SectionPart
 
 _Output = TypeVar("_Output")
 
-#: The loop gets a turn after so many characters of one chunk. A longer leaf is parsed in a thread.
+#: The loop can get a turn after so many characters of one chunk. A longer leaf is parsed in a thread.
 _SLICE = 1 << 11
 _LONG_LEAF = 1 << 15
 _END = object()
@@ -91,28 +92,39 @@ class _InThread(AsyncIterator[Any]):
 
 async def abatches(items: AsyncItems, consumer: Consumer[_Output]) -> AsyncGenerator[list[_Output], None]:
     """`batches` for async code. Whoever cancels or closes this gets the last output from `consumer.abort`."""
+    feed, turn_due = consumer.feed, monotonic() + TIME_SLICE
+    taken = 0  # No leaf is longer than this, so a short answer's need not be measured.
     try:
         consumer.begin(items.source)
         async for item in items:
-            for piece in _pieces(item, consumer):
-                if output := await _call(consumer, consumer.feed, piece):
+            for piece in (item,) if type(item) is str and len(item) <= _SLICE else _pieces(item, consumer):
+                taken += len(piece) if type(piece) is str else _SLICE
+                output = feed(piece) if taken <= _LONG_LEAF else await _call(consumer, feed, piece)
+                if output:
                     yield output
-                await asyncio.sleep(0)  # a source that never waits must not hold the loop
+                if monotonic() > turn_due:  # a source that never waits must not hold the loop
+                    await asyncio.sleep(0)
+                    turn_due = monotonic() + TIME_SLICE
+        yield []  # An answer must not count as complete while its reader can still break it off.
         yield await _call(consumer, consumer.finish)
     except Exception as error:
         yield await _call(consumer, consumer.abort, error)
         raise
 
 
-def _pieces(item: Any, consumer: Consumer[Any]) -> Iterator[Any]:
+def _pieces(item: Any, consumer: Consumer[Any]) -> Iterable[Any]:
     if not isinstance(consumer, SourceDriver):
-        yield from slices(item, 8 * _SLICE) if isinstance(item, Chunk) else (item,)
-        return
-    for part in consumer.parts_of(item):
-        if isinstance(part, SectionPart):
-            yield from (replace(part, text=text) for text in slices(part.text, _SLICE))  # type: ignore[arg-type]
-        else:
-            yield from slices(part, _SLICE) if isinstance(part, Chunk) else (part,)
+        return slices(item, 8 * _SLICE) if isinstance(item, Chunk) else (item,)
+    parts = consumer.parts_of(item)
+    if len(parts) == 1 and type(parts[0]) is str:
+        return slices(parts[0], _SLICE)
+    return chain.from_iterable(map(_sliced, parts))
+
+
+def _sliced(part: Any) -> Iterable[Any]:
+    if isinstance(part, SectionPart):
+        return (replace(part, text=text) for text in slices(part.text, _SLICE))  # type: ignore[arg-type]
+    return slices(part, _SLICE) if isinstance(part, Chunk) else (part,)
 
 
 async def _call(consumer: Consumer[_Output], step: Callable[..., list[_Output]], *item: Any) -> list[_Output]:

@@ -1,21 +1,29 @@
-"""An async stream whose source is read by a task of its own, so that a reader's time-out loses nothing."""
+"""An async stream whose source is read by a task of its own, so that a reader's time-out loses nothing.
+
+A change of tasks costs more than a chunk's parsing, so a reader that keeps up is handed runs of items.
+"""
 
 import asyncio
 import weakref
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from copy import copy
+from time import monotonic
 from typing import Any, Generic, TypeVar, cast
 
 _Item = TypeVar("_Item")
 _Other = TypeVar("_Other")
 
+#: The seconds for which a stream may keep the event loop.
+TIME_SLICE = 0.001
+
 
 class Backlog(Generic[_Item]):
-    """What waits for the reader. This plain one lets the source be read only while the reader waits."""
+    """What waits for a reader that is behind. This plain one has the source wait for the reader."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_run: int = 64) -> None:
+        self.longest_run = longest_run
         self.waiting: deque[_Item] = deque()
 
     def put(self, item: _Item) -> None:
@@ -24,12 +32,16 @@ class Backlog(Generic[_Item]):
     def take(self) -> _Item:
         return self.waiting.popleft()
 
+    def passing(self, item: _Item) -> _Item:
+        """An item that did not have to wait."""
+        return item
+
     def has_room(self, *, reader_waits: bool) -> bool:
         return reader_waits and not self.waiting
 
 
 class _Pump(Generic[_Item]):
-    """Moves `batches` into the backlog. However that ends, `close` runs once."""
+    """Reads `batches`, of which an empty one ends a run. However that ends, `close` runs once."""
 
     def __init__(
         self,
@@ -44,21 +56,30 @@ class _Pump(Generic[_Item]):
         self._room, self._arrived = asyncio.Event(), asyncio.Event()
         self._filling = self._cancelled = False
         self._error: Exception | None = None
+        self._run_length = 1
         self.readers = 0
 
-    async def next(self) -> _Item:
+    async def wait(self) -> None:
+        """Until there is an item, or the end."""
         task = self._started()
         self.readers += 1
         try:
-            while not self._backlog.waiting and not task.done():
+            while not (self._in_hand or self._backlog.waiting or task.done()):
                 self._arrived.clear()
                 self._room.set()
                 await self._arrived.wait()
         finally:
             self.readers -= 1
-        if self._backlog.waiting:
+
+    async def next(self) -> _Item:
+        backlog = self._backlog
+        if not self._in_hand:
+            await self.wait()
+        if backlog.waiting:
             self._room.set()
-            return self._backlog.take()
+            return backlog.take()
+        if self._in_hand:
+            return backlog.passing(self._in_hand.popleft())
         error, self._error = self._error, None
         raise error or StopAsyncIteration
 
@@ -73,6 +94,7 @@ class _Pump(Generic[_Item]):
             await asyncio.wait([task])  # unlike `await task`, a second cancellation spares the closing
         if not keep_rest:
             self._backlog.waiting.clear()
+            self._in_hand.clear()
             self._error = None
 
     def _started(self) -> asyncio.Task[None]:
@@ -88,8 +110,7 @@ class _Pump(Generic[_Item]):
                     raise asyncio.CancelledError
                 await self._fill()
             except asyncio.CancelledError:
-                for item in (*self._in_hand, *self._stopped()):
-                    self._backlog.put(item)
+                self._in_hand += self._stopped()
             finally:
                 if self._close:
                     await self._close()
@@ -97,22 +118,31 @@ class _Pump(Generic[_Item]):
             self._error = error
 
     async def _fill(self) -> None:
-        backlog = self._backlog
         async with aclosing(self._batches) as batches:
             self._filling = True
             try:
                 async for batch in batches:
                     self._in_hand += batch
-                    while self._in_hand:
-                        backlog.put(self._in_hand.popleft())
-                        if not self._arrived.is_set():
-                            self._arrived.set()
-                            await asyncio.sleep(0)  # a reader that keeps up gets each item alone
-                        while not backlog.has_room(reader_waits=self.readers > 0):
-                            self._room.clear()
-                            await self._room.wait()
+                    self._arrived.set()
+                    if not (batch and self.readers and len(self._in_hand) < self._run_length):
+                        await self._hand_over()
             finally:
                 self._filling = False
+
+    async def _hand_over(self) -> None:
+        """The reader takes what it can in one turn, and the rest goes to the backlog."""
+        backlog, began = self._backlog, monotonic()
+        if self._in_hand:
+            if self.readers:
+                await asyncio.sleep(0)
+            keeps_up = self.readers and monotonic() - began < TIME_SLICE
+            self._run_length = min(4 * self._run_length, backlog.longest_run) if keeps_up else 1
+        while not (room := backlog.has_room(reader_waits=self.readers > 0)) or self._in_hand:
+            if room:
+                backlog.put(self._in_hand.popleft())
+            else:
+                self._room.clear()
+                await self._room.wait()
 
 
 class Relay(AsyncIterator[_Item]):
@@ -129,18 +159,27 @@ class Relay(AsyncIterator[_Item]):
         backlog: Backlog[_Item] | None = None,
     ) -> None:
         self._pump = _Pump(batches, close, stopped, backlog or Backlog())
-        self._convert: Callable[[Any], _Item] = lambda item: item
         self._looping: asyncio.Task[Any] | None = None
-        self._original: object = None
         weakref.finalize(self, self._pump.cancel).atexit = False
 
     def map(self, convert: Callable[[_Item], _Other]) -> "Relay[_Other]":
-        mapped, first = cast("Relay[_Other]", copy(self)), self._convert
-        mapped._convert, mapped._original = lambda item: convert(first(item)), self
+        async def converted() -> _Other:
+            return convert(await self._next())
+
+        mapped = cast("Relay[_Other]", copy(self))
+        mapped._next = converted  # type: ignore[method-assign]
         return mapped
 
+    async def is_ready_within(self, seconds: float | None) -> bool:
+        """Whether an item or the end has come in that time."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._pump.wait()
+            return True
+        return False
+
     async def __anext__(self) -> _Item:
-        return self._convert(await self._pump.next())
+        return await self._next()
 
     def __aiter__(self) -> AsyncIterator[_Item]:
         self._looping = asyncio.current_task()
@@ -149,6 +188,9 @@ class Relay(AsyncIterator[_Item]):
     async def aclose(self) -> None:
         others_read = self._pump.readers > 0 or self._looping not in (None, asyncio.current_task())
         await self._pump.close(keep_rest=others_read)
+
+    def _next(self) -> Awaitable[_Item]:
+        return self._pump.next()
 
 
 class _Loop(AsyncIterator[_Item]):
@@ -165,7 +207,7 @@ class _Loop(AsyncIterator[_Item]):
                 "cancelling a loop closed its stream: for a time-out, use anext(stream) itself"
             )
         try:
-            return await anext(self._relay)
+            return await self._relay._next()
         except asyncio.CancelledError:
             self._cancelled = True
             await self._relay.aclose()

@@ -46,6 +46,7 @@ class _BoundedBacklog(Backlog[_Item]):
         if min(bounds.max_items, bounds.max_size) < 1:
             raise ValueError("max_items and max_size must be at least 1")
         super().__init__()
+        self.longest_run = min(self.longest_run, bounds.max_items)
         self._bounds, self._size_of, self._take = bounds, size, take
         self._sizes: deque[int] = deque()
         self._size = 0
@@ -72,9 +73,14 @@ class _BoundedBacklog(Backlog[_Item]):
         return bool(self.waiting) and type(self.waiting[-1]) is Preview
 
 
+class FrameBacklog(_BoundedBacklog[Frame]):
+    def __init__(self, bounds: Bounds) -> None:
+        self._merger = FrameMerger()
+        super().__init__(bounds, frame_size, self._merger.take)
+
+    def passing(self, item: Frame) -> Frame:
+        return self._merger.numbered(item)
+
+
 def event_backlog(options: QueuedEventOptions) -> Backlog[Event]:
     return _BoundedBacklog(options, event_size, take_events if options.batch else deque.popleft)
-
-
-def frame_backlog(options: Bounds) -> Backlog[Frame]:
-    return _BoundedBacklog(options, frame_size, FrameMerger().take)

@@ -38,11 +38,16 @@ class FrameMerger:
 
     def take(self, waiting: deque[Frame]) -> Frame:
         first = waiting.popleft()
+        if not waiting:
+            return self.numbered(first)
         ops = list(first["ops"])
         while waiting and "v" not in waiting[0]:  # such a frame empties the document, so it must lead
             ops += waiting.popleft()["ops"]
+        return self.numbered(first | {"ops": _condensed(ops)})
+
+    def numbered(self, frame: Frame) -> Frame:
         self._seq += 1
-        return first | {"seq": self._seq, "ops": _condensed(ops)}
+        return frame if frame["seq"] == self._seq else frame | {"seq": self._seq}
 
 
 def _condensed(ops: list[Operation]) -> list[Operation]:

@@ -1,6 +1,5 @@
 """Gives the updates of chat messages at a pace. Only drafts wait: a complete message leaves at once."""
 
-import asyncio
 from collections.abc import AsyncIterator, Generator
 from contextlib import closing
 from math import inf
@@ -104,11 +103,12 @@ class PacedRelay(Relay[MessageUpdate]):
 
     def __init__(self, source: AnySource, stream: PacedMessages) -> None:
         self._items, self._stream = _WatchedItems(source), stream
-        self._backlog: Backlog[MessageUpdate] = Backlog()
+        # The pace counts from when an update was sent, so none is made ahead.
+        self._backlog: Backlog[MessageUpdate] = Backlog(longest_run=1)
         self._sending = False
         super().__init__(abatches(self._items, stream), self._items.aclose, stream.stop, self._backlog)
 
-    async def __anext__(self) -> MessageUpdate:
+    async def _next(self) -> MessageUpdate:
         stream = self._stream
         if self._sending:
             self._sending = False
@@ -117,12 +117,6 @@ class PacedRelay(Relay[MessageUpdate]):
             if self._items.stalled:
                 self._backlog.waiting += stream.poll()
             wait = max(stream.wait or stream.interval, _SHORTEST_WAIT)
-            try:
-                async with asyncio.timeout(None if wait == inf else wait) as timeout:
-                    update = await super().__anext__()
-            except TimeoutError:
-                if not timeout.expired():
-                    raise
-            else:
+            if await self.is_ready_within(None if wait == inf else wait):
                 self._sending = True
-                return update
+                return await super()._next()
