@@ -87,10 +87,10 @@ class Gathering(AsyncItems):
             item = await anext(items)
             if self._ending:  # The source has swallowed its cancellation.
                 return
-            for part in self._parts_of(item):
+            for part in (item,) if type(item) is str else self._parts_of(item):
                 if self._room <= 0 and not isinstance(part, Finish):
                     raise TooLong
-                self._room -= _size(part) or 1
+                self._room -= (len(part) if type(part) is str else _size(part)) or 1
                 self._waiting.append(part)
             if not self.answer.pausing:
                 self._news.set()
@@ -110,7 +110,7 @@ class Gathering(AsyncItems):
 
 
 def _size(part: Any) -> int:
-    if type(part) is str or isinstance(part, Chunk):
+    if isinstance(part, Chunk):
         return len(part)
     if isinstance(part, SectionPart):
         return len(part.text)

@@ -19,6 +19,7 @@ from rillmark.serve.hub.live_answer import LiveAnswer
 from rillmark.serve.hub.producers import Producer, RevisionProducer, SourceProducer
 from rillmark.serve.hub.store import MemoryStore, Store
 from rillmark.serve.hub.stored import StoredAnswer
+from rillmark.serve.hub.ticks import Ticks
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -50,7 +51,7 @@ class AnswerHub:
         if min(keep, lease, max_running, max_size, max_kept) <= 0 or interval < 0:
             raise ValueError("keep, lease and the maximums must be above 0, and interval not below it")
         self._options = HtmlOptions(**options)
-        self._interval, self._show_errors = interval, show_errors
+        self._ticks, self._show_errors = Ticks(interval), show_errors
         self._max_running, self._max_size = max_running, max_size
         self._store: Store = (
             MemoryStore(keep, max_kept) if redis_url is None else _redis_store(redis_url, prefix, keep, lease)
@@ -137,7 +138,7 @@ class AnswerHub:
         # A browser would take "." and ".." out of an address.
         if not (isinstance(identity, str) and identity.isprintable() and identity.strip(".")):
             raise ValueError(f"an answer's id is a printable string, not empty or only dots: {identity!r}")
-        answer = LiveAnswer(identity, secrets.token_urlsafe(16), self._interval)
+        answer = LiveAnswer(identity, secrets.token_urlsafe(16), self._ticks)
         if not await self._store.add(answer):
             raise ValueError(f"the answer {identity!r} has been started already")
         return answer

@@ -16,17 +16,17 @@ from rillmark.render.html.live.view import HtmlView
 from rillmark.render.html.markup import outcome_note
 from rillmark.serve.batching import FrameMerger
 from rillmark.serve.hub.stored import StoredAnswer
+from rillmark.serve.hub.ticks import Ticks
 from rillmark.stream.parts import OUTCOME_NOTES, Outcome, Usage
 
 BACKLOG_BYTES = 1 << 18
 KEEP_ALIVE_SECONDS = 15.0
-_LATE_SECONDS = 0.01
-_LONGEST_PAUSE_SECONDS = 0.5
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 def compact(value: object) -> bytes:
     # A lone surrogate becomes its JSON escape.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    return _JSON.encode(value).encode(errors="backslashreplace")
 
 
 class Reader:
@@ -51,7 +51,7 @@ class LiveAnswer:
     the error as readers may see it.
     """
 
-    def __init__(self, identity: str, key: str, interval: float) -> None:
+    def __init__(self, identity: str, key: str, ticks: Ticks) -> None:
         self.id, self.key = identity, key
         self.text: list[str] = []
         self.outcome: Outcome | None = None
@@ -64,7 +64,7 @@ class LiveAnswer:
         self.on_stop: Callable[[], None] | None = None
         self.on_close: Callable[[LiveAnswer], None] | None = None
         self.on_tick: Callable[[], None] | None = None
-        self._interval = self._pause = interval
+        self._ticks = ticks
         self._view = HtmlView()  # emptied by `close`, after which the snapshot is all that is kept
         self._merger, self._seq = FrameMerger(), 0
         self._waiting: deque[Frame] = deque()
@@ -178,15 +178,10 @@ class LiveAnswer:
     def _send(self) -> None:
         self.flush()
         self.pausing = True
-        loop = asyncio.get_running_loop()
-        due = loop.time() + self._pause
-        loop.call_at(due, self._tick, loop, due)
+        self._ticks.after_pause(self._tick)
 
-    def _tick(self, loop: asyncio.AbstractEventLoop, due: float) -> None:
-        # A late tick means a busy worker. With fewer and larger frames it keeps up, where text would lag.
-        late = loop.time() - due > _LATE_SECONDS
-        pause = min(_LONGEST_PAUSE_SECONDS, 1.5 * self._pause + _LATE_SECONDS) if late else 0.8 * self._pause
-        self._pause, self.pausing = max(self._interval, pause), False
+    def _tick(self) -> None:
+        self.pausing = False
         if self._waiting:
             self._send()
         elif self.on_tick:

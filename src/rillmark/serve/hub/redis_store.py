@@ -27,6 +27,7 @@ from rillmark.serve.hub.job import LOG
 from rillmark.serve.hub.live_answer import LiveAnswer, compact
 from rillmark.serve.hub.redis_entries import Copy, Entry, Original, last_entry
 from rillmark.serve.hub.redis_lease import Lease, milliseconds
+from rillmark.serve.hub.ticks import Ticks
 
 _CONNECTIONS = 16
 #: Between two rounds of writing, or of reading, so that each carries many answers.
@@ -84,7 +85,7 @@ class RedisStore:
             if (record := await self._redis.get(self._key("answer", identity))) is None:
                 return None
             key, worker = json.loads(record)
-            copy = Copy(LiveAnswer(identity, key, interval=0), worker)
+            copy = Copy(LiveAnswer(identity, key, Ticks(0)), worker)
             stream = self._stream(copy.answer)
             if stream not in self._copies:
                 await self._declare_lost([copy])
