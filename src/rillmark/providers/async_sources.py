@@ -45,6 +45,8 @@ class AsyncItems:
         if not isinstance(source, AsyncIterable):
             self._opened = _InThread(source)
         self._iterator: Any = None
+        #: When the loop last had a turn, as far as is known.
+        self.last_turn = monotonic()
 
     def __aiter__(self) -> AsyncIterator[Any]:
         opened = self._opened
@@ -92,7 +94,7 @@ class _InThread(AsyncIterator[Any]):
 
 async def abatches(items: AsyncItems, consumer: Consumer[_Output]) -> AsyncGenerator[list[_Output], None]:
     """`batches` for async code. Whoever cancels or closes this gets the last output from `consumer.abort`."""
-    feed, turn_due = consumer.feed, monotonic() + TIME_SLICE
+    feed, items.last_turn = consumer.feed, monotonic()
     taken = 0  # No leaf is longer than this, so a short answer's need not be measured.
     try:
         consumer.begin(items.source)
@@ -102,9 +104,10 @@ async def abatches(items: AsyncItems, consumer: Consumer[_Output]) -> AsyncGener
                 output = feed(piece) if taken <= _LONG_LEAF else await _call(consumer, feed, piece)
                 if output:
                     yield output
-                if monotonic() > turn_due:  # a source that never waits must not hold the loop
+                # A source that never waits must not hold the loop.
+                if monotonic() - items.last_turn > TIME_SLICE:
                     await asyncio.sleep(0)
-                    turn_due = monotonic() + TIME_SLICE
+                    items.last_turn = monotonic()
         yield []  # An answer must not count as complete while its reader can still break it off.
         yield await _call(consumer, consumer.finish)
     except Exception as error:

@@ -7,6 +7,7 @@ see, and a busy worker catches up, since a longer pause makes each chunk cheaper
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from itertools import groupby
+from time import monotonic
 from typing import Any
 
 from rillmark.containers.events import Event
@@ -68,6 +69,7 @@ class Gathering(AsyncItems):
             else:
                 self._news.clear()
                 await self._news.wait()
+                self.last_turn = monotonic()
         if not isinstance(self._ending, StopAsyncIteration):
             raise self._ending
 

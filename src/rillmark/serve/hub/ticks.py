@@ -7,31 +7,34 @@ with fewer and larger frames, and the loop's other work goes on in between.
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from itertools import islice
 
-#: However many answers there are, a round takes at most about so many turns of the loop.
-_TURNS_A_ROUND = 32
-_FEWEST_A_TURN = 8
+_TURNS_A_ROUND, _FEWEST_A_TURN = 64, 8
+#: Where other work makes the turns long, a pause that is so many seconds late waits for no further one.
+_LATEST = 0.5
 
 
 class Ticks:
     def __init__(self, interval: float) -> None:
         self._interval = interval
         self._waiting: deque[tuple[float, Callable[[], None]]] = deque()
+        self._loop: asyncio.AbstractEventLoop | None = None  # the one on which the timer is set
 
     def after_pause(self, tick: Callable[[], None]) -> None:
         loop = asyncio.get_running_loop()
         due = loop.time() + self._interval
+        if loop is not self._loop:  # A hub may outlive a loop, whose timer then never fires.
+            self._waiting.clear()
         if not self._waiting:
+            self._loop = loop
             loop.call_at(due, self._run, loop)
         self._waiting.append((due, tick))
 
     def _run(self, loop: asyncio.AbstractEventLoop) -> None:
         waiting, now = self._waiting, loop.time()
-        first = islice(waiting, max(_FEWEST_A_TURN, len(waiting) // _TURNS_A_ROUND))
-        ticks = [tick for due, tick in first if due <= now]
-        for _ in ticks:
-            waiting.popleft()
+        share = max(_FEWEST_A_TURN, len(waiting) // _TURNS_A_ROUND)
+        ticks: list[Callable[[], None]] = []
+        while waiting and waiting[0][0] <= (now if len(ticks) < share else now - _LATEST):
+            ticks.append(waiting.popleft()[1])
         if waiting:
             loop.call_at(waiting[0][0], self._run, loop)
         for tick in ticks:
