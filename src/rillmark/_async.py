@@ -12,7 +12,7 @@ from rillmark.providers.sources import AnySource
 from rillmark.render.html.final import HtmlPieces, WholeHtml
 from rillmark.render.html.live.frames import Frame, PatchRenderer
 from rillmark.render.html.options import HtmlOptions
-from rillmark.serve.backpressure import FrameBacklog, QueuedEventOptions, QueuedHtmlOptions, event_backlog
+from rillmark.serve.backpressure import QueuedEventOptions, QueuedHtmlOptions, event_backlog, frame_backlog
 from rillmark.stream.code_blocks import CodeBlock, CodeOptions
 from rillmark.stream.driver import Renderer
 from rillmark.stream.event_list import Change, EventList, changed
@@ -35,7 +35,7 @@ def aevents(source: AnySource, options: QueuedEventOptions) -> Relay[Event]:
 @Takes(QueuedHtmlOptions)
 def apatches(source: AnySource, options: QueuedHtmlOptions) -> Relay[Frame]:
     """Frames that wait come as one."""
-    return arendered(source, PatchRenderer(options), options, FrameBacklog(options))
+    return arendered(source, PatchRenderer(options), options, frame_backlog(options))
 
 
 @Takes(HtmlOptions)

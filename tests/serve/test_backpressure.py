@@ -5,6 +5,7 @@ import contextlib
 import functools
 import gc
 import io
+import itertools
 import subprocess
 import sys
 import threading
@@ -373,9 +374,32 @@ async def test_a_cancelled_loop_does_not_end_in_silence():
         await anext(loop)
 
 
+@pytest.mark.parametrize(("seconds", "fewest", "most"), [(0, 1, 60), (1, 1000, 5000)])
+def test_the_loop_turns_by_time_and_not_by_chunk(monkeypatch, seconds, fewest, most):
+    async def count_turns():
+        work, count = asyncio.create_task(collect(rillmark.apatches(Source(["word "] * 1000)))), 0
+        while not work.done():
+            count += 1
+            await asyncio.sleep(0)
+        return count
+
+    for module in ("async_sources", "relay"):
+        monkeypatch.setattr(f"rillmark.providers.{module}.monotonic", itertools.count(0, seconds).__next__)
+    assert fewest <= asyncio.run(count_turns()) <= most
+
+
+@pytest.mark.parametrize("count", [1, 2, 30, 200])
+@in_loop
+async def test_no_output_is_held_back_while_the_source_waits(count):
+    stream = rillmark.aiter_html(Source(["# A\n"] * count, "stall"))
+    assert [await anext(stream) for _ in range(count)] == ["<h1>A</h1>\n"] * count
+    await stream.aclose()
+
+
 @pytest.mark.parametrize("wrap", [str, lambda text: chat(text, "stop")])
 @in_loop
-async def test_the_loop_turns_during_one_large_chunk(wrap):
+async def test_the_loop_turns_during_one_large_chunk(wrap, monkeypatch):
+    monkeypatch.setattr("rillmark.providers.async_sources.monotonic", itertools.count().__next__)
     text, count = "A **short** paragraph.\n\n" * 4000 + "long *one* " * 4000, 0
     work = asyncio.create_task(rillmark.ato_html([wrap(text)]))
     while not work.done():

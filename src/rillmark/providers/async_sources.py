@@ -28,6 +28,7 @@ from rillmark.stream.options import Options
 from rillmark.stream.parts import SectionPart
 
 _Output = TypeVar("_Output")
+_Step = Callable[..., list[_Output]]
 
 #: The loop can get a turn after so many characters of one chunk. A longer leaf is parsed in a thread.
 _SLICE = 1 << 11
@@ -94,33 +95,35 @@ class _InThread(AsyncIterator[Any]):
 
 async def abatches(items: AsyncItems, consumer: Consumer[_Output]) -> AsyncGenerator[list[_Output], None]:
     """`batches` for async code. Whoever cancels or closes this gets the last output from `consumer.abort`."""
+    driver = consumer if isinstance(consumer, SourceDriver) else None
     feed, items.last_turn = consumer.feed, monotonic()
     taken = 0  # No leaf is longer than this, so a short answer's need not be measured.
     try:
         consumer.begin(items.source)
         async for item in items:
-            for piece in (item,) if type(item) is str and len(item) <= _SLICE else _pieces(item, consumer):
+            for piece in (item,) if type(item) is str and len(item) <= _SLICE else _pieces(item, driver):
                 taken += len(piece) if type(piece) is str else _SLICE
-                output = feed(piece) if taken <= _LONG_LEAF else await _call(consumer, feed, piece)
-                if output:
+                if taken > _LONG_LEAF and driver and driver.work_for(piece) > _LONG_LEAF:
+                    yield await _in_thread(driver, feed, piece)
+                elif output := feed(piece):
                     yield output
                 # A source that never waits must not hold the loop.
                 if monotonic() - items.last_turn > TIME_SLICE:
                     await asyncio.sleep(0)
                     items.last_turn = monotonic()
         yield []  # An answer must not count as complete while its reader can still break it off.
-        yield await _call(consumer, consumer.finish)
+        yield await _last(driver, consumer.finish)
     except Exception as error:
-        yield await _call(consumer, consumer.abort, error)
+        yield await _last(driver, consumer.abort, error)
         raise
 
 
-def _pieces(item: Any, consumer: Consumer[Any]) -> Iterable[Any]:
-    if not isinstance(consumer, SourceDriver):
+def _pieces(item: Any, driver: SourceDriver[Any] | None) -> Iterable[Any]:
+    if driver is None:
         return slices(item, 8 * _SLICE) if isinstance(item, Chunk) else (item,)
-    parts = consumer.parts_of(item)
-    if len(parts) == 1 and type(parts[0]) is str:
-        return slices(parts[0], _SLICE)
+    parts = driver.parts_of(item)
+    if len(parts) == 1 and type(parts[0]) is str and len(parts[0]) <= _SLICE:
+        return parts
     return chain.from_iterable(map(_sliced, parts))
 
 
@@ -130,15 +133,17 @@ def _sliced(part: Any) -> Iterable[Any]:
     return slices(part, _SLICE) if isinstance(part, Chunk) else (part,)
 
 
-async def _call(consumer: Consumer[_Output], step: Callable[..., list[_Output]], *item: Any) -> list[_Output]:
-    if not (isinstance(consumer, SourceDriver) and consumer.work_for(*item) > _LONG_LEAF):
-        return step(*item)
+async def _last(driver: SourceDriver[_Output] | None, end: _Step[_Output], *error: Any) -> list[_Output]:
+    return await _in_thread(driver, end, *error) if driver and driver.work_for() > _LONG_LEAF else end(*error)
+
+
+async def _in_thread(driver: SourceDriver[_Output], step: _Step[_Output], *item: Any) -> list[_Output]:
     work = asyncio.ensure_future(asyncio.to_thread(step, *item))
     try:
         return await asyncio.shield(work)
     except asyncio.CancelledError:
         with suppress(Exception):  # the driver is not to be touched while the thread has it
-            consumer.give_back(await work)
+            driver.give_back(await work)
         raise
 
 

@@ -6,7 +6,7 @@ A change of tasks costs more than a chunk's parsing, so a reader that keeps up i
 import asyncio
 import weakref
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import aclosing, suppress
 from copy import copy
 from time import monotonic
@@ -24,6 +24,7 @@ class Backlog(Generic[_Item]):
 
     def __init__(self, longest_run: int = 64) -> None:
         self.longest_run = longest_run
+        self.passing: Callable[[_Item], _Item] | None = None  # changes an item that did not have to wait
         self.waiting: deque[_Item] = deque()
 
     def put(self, item: _Item) -> None:
@@ -31,10 +32,6 @@ class Backlog(Generic[_Item]):
 
     def take(self) -> _Item:
         return self.waiting.popleft()
-
-    def passing(self, item: _Item) -> _Item:
-        """An item that did not have to wait."""
-        return item
 
     def has_room(self, *, reader_waits: bool) -> bool:
         return reader_waits and not self.waiting
@@ -58,6 +55,7 @@ class _Pump(Generic[_Item]):
         self._error: Exception | None = None
         self._run_length = 1
         self.readers = 0
+        self.is_whole = False  # whether the batches ended by themselves, and none was dropped
 
     async def wait(self) -> None:
         """Until there is an item, or the end."""
@@ -79,7 +77,8 @@ class _Pump(Generic[_Item]):
             self._room.set()
             return backlog.take()
         if self._in_hand:
-            return backlog.passing(self._in_hand.popleft())
+            item = self._in_hand.popleft()
+            return backlog.passing(item) if backlog.passing else item
         error, self._error = self._error, None
         raise error or StopAsyncIteration
 
@@ -95,7 +94,7 @@ class _Pump(Generic[_Item]):
         if not keep_rest:
             self._backlog.waiting.clear()
             self._in_hand.clear()
-            self._error = None
+            self._error, self.is_whole = None, False
 
     def _started(self) -> asyncio.Task[None]:
         if self._task is None:
@@ -119,13 +118,15 @@ class _Pump(Generic[_Item]):
 
     async def _fill(self) -> None:
         async with aclosing(self._batches) as batches:
-            self._filling = True
+            self._filling, in_hand = True, self._in_hand
             try:
                 async for batch in batches:
-                    self._in_hand += batch
-                    self._arrived.set()
-                    if not (batch and self.readers and len(self._in_hand) < self._run_length):
+                    if not in_hand:
+                        self._arrived.set()
+                    in_hand += batch
+                    if not (batch and self.readers and len(in_hand) < self._run_length):
                         await self._hand_over()
+                self.is_whole = not self._cancelled
             finally:
                 self._filling = False
 
@@ -162,9 +163,16 @@ class Relay(AsyncIterator[_Item]):
         self._looping: asyncio.Task[Any] | None = None
         weakref.finalize(self, self._pump.cancel).atexit = False
 
-    def map(self, convert: Callable[[_Item], _Other]) -> "Relay[_Other]":
+    def map(self, convert: Callable[[_Item], _Other], last: Iterator[_Other]) -> "Relay[_Other]":
+        """`last` follows the items, unless they fail or are closed."""
+
         async def converted() -> _Other:
-            return convert(await self._next())
+            try:
+                return convert(await self._next())
+            except StopAsyncIteration:
+                for item in last if self._pump.is_whole else ():
+                    return item
+                raise
 
         mapped = cast("Relay[_Other]", copy(self))
         mapped._next = converted  # type: ignore[method-assign]

@@ -73,14 +73,12 @@ class _BoundedBacklog(Backlog[_Item]):
         return bool(self.waiting) and type(self.waiting[-1]) is Preview
 
 
-class FrameBacklog(_BoundedBacklog[Frame]):
-    def __init__(self, bounds: Bounds) -> None:
-        self._merger = FrameMerger()
-        super().__init__(bounds, frame_size, self._merger.take)
-
-    def passing(self, item: Frame) -> Frame:
-        return self._merger.numbered(item)
-
-
 def event_backlog(options: QueuedEventOptions) -> Backlog[Event]:
     return _BoundedBacklog(options, event_size, take_events if options.batch else deque.popleft)
+
+
+def frame_backlog(options: Bounds) -> Backlog[Frame]:
+    merger = FrameMerger()
+    backlog = _BoundedBacklog(options, frame_size, merger.take)
+    backlog.passing = merger.numbered
+    return backlog
