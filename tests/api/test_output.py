@@ -16,7 +16,9 @@ def test_each_record_is_stamped_as_it_leaves():
     events = list(rillmark.events(TEXT))
     records = rillmark.encode(events, request_id="r1", clock=itertools.count(10).__next__)
     assert [json.loads(record) for record in records] == [
-        rillmark.to_json(event) | {"v": 1, "timestamp": 10 + index, "request_id": "r1"}
+        rillmark.to_json(event)
+        | {"v": 1, "timestamp": 10 + index, "request_id": "r1"}
+        | ({"more": True} if event is not events[-1] else {})
         for index, event in enumerate(events)
     ]
 
@@ -33,7 +35,7 @@ def test_a_stream_has_one_id_of_its_own():
 def test_no_id_or_text_breaks_the_framing(to, prefix, lines):
     identity = 'a\r\n\ndata: {}"\u2028\x85\x1b\ud800'
     records = list(rillmark.encode(rillmark.events(TEXT), to, request_id=identity))
-    assert [len(record.splitlines()) for record in records] == [lines] * 4
+    assert [len(record.splitlines()) for record in records] == [lines] * 5
     assert all(record.isascii() and record.startswith(prefix + "{") for record in records)
     assert json.loads(records[0].removeprefix(prefix))["request_id"] == identity
 

@@ -1,5 +1,6 @@
 """Logs read back into equal events, and the stored logs of version 1 stay readable."""
 
+import asyncio
 import dataclasses
 import json
 import types
@@ -105,6 +106,73 @@ def test_a_bad_byte_is_named_after_the_events_before_it():
     with pytest.raises(rillmark.DecodeError, match=r"^line 3"):
         read.extend(rillmark.read_events(GOOD.encode() + b"\xff"))
     assert read == EVENTS
+
+
+def outcome(log):
+    try:
+        finish = rillmark.parse(rillmark.read_events(log)).finish
+    except LogError:
+        return "failed"
+    return finish.outcome if finish else "complete"
+
+
+async def written(events, to="jsonl"):
+    return [record async for record in rillmark.aencode(events, to)]
+
+
+WRITERS = {
+    "stream": lambda source, to: rillmark.encode(rillmark.events(source), to),
+    "list": lambda source, to: rillmark.encode(list(rillmark.events(source)), to),
+    "previews": lambda source, to: rillmark.encode(rillmark.events(source, preview=True), to),
+    "async": lambda source, to: asyncio.run(written(rillmark.aevents(source), to)),
+}
+
+
+@pytest.mark.parametrize("to", ["jsonl", "sse"])
+@pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
+@pytest.mark.parametrize("last", [[], [rillmark.Finish(0, 0, 0)]], ids=["plain", "finish"])
+def test_a_log_that_is_cut_anywhere_does_not_read_as_whole(to, write, last):
+    log = "".join(write(["---\n", rillmark.Reset(0, 0, 0), "# A\n\n- b", "\n\n---\n", *last], to)).rstrip()
+    assert outcome(log) == "complete"
+    assert [event for event in rillmark.read_events(log) if event.type == "finish"] == last
+    line_ends = [at for at, character in enumerate(log) if character == "\n"]
+    places = {at + step for at in [2, *line_ends, len(log) - 9] for step in range(-1, 9)}
+    assert {outcome(log[:at]) for at in places} == {"truncated", "failed"}
+
+
+def test_a_log_whose_events_fail_or_are_closed_does_not_read_as_whole():
+    def failing():
+        yield from EVENTS
+        raise OSError
+
+    async def source(fails):
+        for event in EVENTS:
+            yield event
+        if fails:
+            raise OSError
+        await asyncio.Event().wait()
+
+    async def write(fails):
+        stream = rillmark.aencode(source(fails))
+        records = [await anext(stream) for _ in EVENTS]
+        await (asyncio.gather(anext(stream), return_exceptions=True) if fails else stream.aclose())
+        return records + [record async for record in stream]
+
+    records = []
+    with pytest.raises(OSError):
+        records.extend(rillmark.encode(failing()))
+    logs = [records, asyncio.run(write(True)), asyncio.run(write(False))]
+    assert list(map(outcome, logs)) == ["truncated"] * 3
+
+
+def test_a_list_and_frames_get_no_closing_record():
+    frames = list(rillmark.patches(["a", "b"]))
+    assert len(list(rillmark.encode(EVENTS))) == len(EVENTS)
+    assert list(rillmark.read_patches(rillmark.encode(iter(frames)))) == frames
+
+
+def test_an_older_log_of_plain_text_reads_as_whole():
+    assert outcome([json.dumps(rillmark.to_json(event) | {"v": 1}) + "\n" for event in EVENTS]) == "complete"
 
 
 def test_an_event_log_is_no_patch_log():

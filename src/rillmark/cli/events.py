@@ -1,6 +1,7 @@
 """Write the input's events or patch frames as JSON, each as soon as it is certain."""
 
 import argparse
+import time
 from collections.abc import Iterable
 
 from rillmark._events import events
@@ -9,7 +10,7 @@ from rillmark.cli.options import add_html_options, add_input_options, html_optio
 from rillmark.cli.reading import read_source
 from rillmark.containers.events import Event
 from rillmark.render.html.live.frames import Frame
-from rillmark.serve.log_writer import FRAMINGS, encode, record
+from rillmark.serve.log_writer import FRAMINGS, LogWriter
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +30,7 @@ def run(args: argparse.Namespace) -> int:
         items = patches(source, **html_options(args))
     else:
         items = events(source, **parser_options(args), preview=args.preview)
-    if args.to or args.request_id is not None:
-        records = encode(items, args.to or "jsonl", request_id=args.request_id)
-    else:
-        records = (record(item, "jsonl") for item in items)
-    for text in records:
-        print(text, end="", flush=True)
+    clock = time.time if args.to or args.request_id is not None else None
+    for text in LogWriter(args.to or "jsonl", args.request_id, clock).records(items):
+        print(text, end="")
     return 0

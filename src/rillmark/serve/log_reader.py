@@ -61,8 +61,16 @@ def from_json(value: Mapping[str, Any]) -> Event:
 
 
 def read_events(log: Source) -> Iterator[Event]:
-    """The events of a log in either framing: its text, its bytes, or an open file."""
-    return _read_log(log, from_json)
+    """The events of a log in either framing: its text, its bytes, or an open file.
+
+    Those of a log that was cut end in a `Finish` that says so.
+    """
+    more = None
+    for event, more in _read_log(log, lambda value: (from_json(value), value.get("more"))):
+        if more is not False:  # which closes the log, and was none of its source's events
+            yield event
+    if more:
+        yield stream_events.Finish(*stream_events.NOWHERE, truncated=True)
 
 
 def read_patches(log: Source) -> Iterator[Frame]:
@@ -106,8 +114,9 @@ def _lines(log: Source) -> Iterator[str]:
 
 def _read(hint: Any, value: Any, name: str) -> Any:
     """`value` as the type `hint`, or as the first of its alternatives that has the value's shape."""
-    for option in get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,):
-        origin, args = get_origin(option), get_args(option)
+    if type(value) is hint:
+        return value
+    for option, origin, args in _alternatives(hint):
         if origin is Literal:
             if value in args:
                 return value
@@ -129,6 +138,12 @@ def _read(hint: Any, value: Any, name: str) -> Any:
             f"{name} has the unknown type {value['type']!r}" if "type" in value else f"{name} has no type"
         )
     raise LogError(f"{name} cannot be {value!r:.60}")
+
+
+@cache
+def _alternatives(hint: Any) -> list[tuple[Any, Any, tuple[Any, ...]]]:
+    options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    return [(option, get_origin(option), get_args(option)) for option in options]
 
 
 def _build(kind: Any, value: Mapping[str, Any]) -> Any:
