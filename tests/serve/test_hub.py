@@ -7,6 +7,7 @@ import sys
 import threading
 import uuid
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from serving import HOOKS, replay
 
 import rillmark
 from rillmark import AnswerHub, HtmlView, StoredAnswer, to_html
+from rillmark.serve.hub.ticks import Ticks
 
 SAMPLES = sorted((Path(__file__).parents[2] / "benchmarks/samples").glob("*.md"))
 
@@ -327,6 +329,31 @@ async def test_frames_are_merged_and_the_first_is_prompt():
         rest = [frame async for frame in frames]
     assert "First" in replay([snapshot, first])
     assert len(rest) <= 3 and replay([snapshot, first, *rest]) == to_html("First " + "word " * 500)
+
+
+def test_a_hub_outlives_a_loop_that_ended_in_a_pause():
+    hub = AnswerHub(interval=0.05)
+
+    async def answer(name):
+        await hub.start(name, source := Model("One"))
+        await read_until(frames := hub.frames(name), view := HtmlView(), "One")
+        source.say(" two")
+        await asyncio.wait_for(read_until(frames, view, "two"), 20)
+        await hub.stop(name)
+
+    asyncio.run(answer("a"))
+    asyncio.run(answer("b"))
+
+
+@on_loop
+async def test_pauses_end_in_order_and_the_loop_turns_between_them():
+    ticks, ended, counts = Ticks(0), [], set()
+    for number in range(1000):
+        ticks.after_pause(partial(ended.append, number))
+    while len(ended) < 1000:
+        counts.add(len(ended))
+        await asyncio.sleep(0)
+    assert ended == list(range(1000)) and len(counts) >= 8
 
 
 @on_loop

@@ -1,12 +1,26 @@
 """What waits for a slow consumer: how much room it takes, and how it merges."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any
 
 from rillmark.containers.events import EndEvent, Event
 from rillmark.engine.events import CodeBatch, CodeLine
 from rillmark.render.html.live.content import Operation
 from rillmark.render.html.live.frames import Frame
+from rillmark.stream.parts import ReasoningText
+
+
+def joined(parts: Iterable[Any]) -> Iterator[Any]:
+    """Each run of text, or of reasoning, as one part."""
+    for kind, run in groupby(parts, type):
+        if kind is str:
+            yield "".join(run)
+        elif kind is ReasoningText:
+            yield ReasoningText("".join(part.text for part in run))
+        else:
+            yield from run
 
 
 def event_size(event: Event) -> int:

@@ -5,20 +5,21 @@ see, and a busy worker catches up, since a longer pause makes each chunk cheaper
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
-from itertools import groupby
+from collections.abc import AsyncIterator, Coroutine
 from time import monotonic
 from typing import Any
 
 from rillmark.containers.events import Event
 from rillmark.engine.events import Preview
 from rillmark.providers.async_sources import AsyncItems
-from rillmark.providers.sources import AnySource
-from rillmark.serve.batching import event_size
+from rillmark.providers.sources import AnySource, SourceDriver
+from rillmark.serve.batching import event_size, joined
 from rillmark.serve.hub.live_answer import LiveAnswer
 from rillmark.stream.decoding import Chunk
-from rillmark.stream.parts import Finish, ReasoningText, SectionPart
+from rillmark.stream.parts import Finish, SectionPart
 
+#: What an async SDK's `create(..., stream=True)` gives.
+PendingSource = Coroutine[Any, Any, AnySource]
 #: The source pauses while so many parts wait.
 _MAX_WAITING = 1024
 
@@ -36,9 +37,10 @@ class Gathering(AsyncItems):
 
     answer: LiveAnswer
 
-    def __init__(self, source: AnySource, parts_of: Callable[[Any], list[Any]], room: int) -> None:
-        super().__init__(source)
-        self._parts_of, self._room = parts_of, room
+    def __init__(self, source: AnySource | PendingSource, driver: SourceDriver[Any], room: int) -> None:
+        self._pending = source if isinstance(source, Coroutine) else None
+        super().__init__(() if isinstance(source, Coroutine) else source)
+        self._driver, self._room = driver, room
         self._waiting: list[Any] = []
         self._news, self._taken = asyncio.Event(), asyncio.Event()
         self._ending: BaseException | None = None
@@ -55,15 +57,17 @@ class Gathering(AsyncItems):
     async def aclose(self) -> None:
         self.stop()
         await (self._task or super().aclose())
+        if self._pending:
+            self._pending.close()
 
     async def _hand_on(self) -> AsyncIterator[Any]:
-        self.answer.on_tick = self._note_tick
+        self.answer.on_tick = self._news.set
         self._task = asyncio.create_task(self._read())
         while self._waiting or not self._ending:
             if self._ending or (self._waiting and not self.answer.pausing):
                 parts, self._waiting = self._waiting, []
                 self._taken.set()
-                for part in _joined(parts):
+                for part in joined(parts):
                     yield part
                 self.answer.flush()
             else:
@@ -77,6 +81,9 @@ class Gathering(AsyncItems):
         """One task reads the source and closes it, as a source that holds a cancel scope needs."""
         self._reading = True
         try:
+            if self._pending and not self._ending:  # Here a stop cancels the request.
+                super().__init__(await self._pending)
+                self._driver.begin(self.source)
             if not self._ending:
                 await self._gather(super().__aiter__())
         except (Exception, asyncio.CancelledError) as error:  # `StopAsyncIteration` too
@@ -89,7 +96,7 @@ class Gathering(AsyncItems):
             item = await anext(items)
             if self._ending:  # The source has swallowed its cancellation.
                 return
-            for part in (item,) if type(item) is str else self._parts_of(item):
+            for part in (item,) if type(item) is str else self._driver.parts_of(item):
                 if self._room <= 0 and not isinstance(part, Finish):
                     raise TooLong
                 self._room -= (len(part) if type(part) is str else _size(part)) or 1
@@ -99,10 +106,6 @@ class Gathering(AsyncItems):
             if len(self._waiting) >= _MAX_WAITING:
                 self._taken.clear()
                 await self._taken.wait()
-
-    def _note_tick(self) -> None:
-        if self._waiting:
-            self._news.set()
 
     def _end(self, ending: BaseException) -> bool:
         """Only the first ending counts."""
@@ -117,13 +120,3 @@ def _size(part: Any) -> int:
     if isinstance(part, SectionPart):
         return len(part.text)
     return event_size(part) if isinstance(part, Event) and not isinstance(part, Preview) else 0
-
-
-def _joined(parts: list[Any]) -> Iterator[Any]:
-    for kind, run in groupby(parts, type):
-        if kind is str:
-            yield "".join(run)
-        elif kind is ReasoningText:
-            yield ReasoningText("".join(part.text for part in run))
-        else:
-            yield from run

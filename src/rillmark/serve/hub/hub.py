@@ -13,7 +13,7 @@ from rillmark.answers.revisions.answer_run import AnswerRun
 from rillmark.providers.sources import AnySource
 from rillmark.render.html.live.frames import Frame
 from rillmark.render.html.options import HtmlOptions
-from rillmark.serve.hub.awaited import PendingSource
+from rillmark.serve.hub.gathering import PendingSource
 from rillmark.serve.hub.job import OnEnd, run_answer
 from rillmark.serve.hub.live_answer import LiveAnswer
 from rillmark.serve.hub.producers import Producer, RevisionProducer, SourceProducer

@@ -17,6 +17,7 @@ from rillmark.render.html.markup import outcome_note
 from rillmark.serve.batching import FrameMerger
 from rillmark.serve.hub.stored import StoredAnswer
 from rillmark.serve.hub.ticks import Ticks
+from rillmark.stream.decoding import showable
 from rillmark.stream.parts import OUTCOME_NOTES, Outcome, Usage
 
 BACKLOG_BYTES = 1 << 18
@@ -146,7 +147,8 @@ class LiveAnswer:
         if self.closed:
             view = HtmlView()
             view.apply(json.loads(self.snapshot()))
-        return StoredAnswer(self.id, self.outcome, view.html(), _storable(self.text), self.error, self.usage)
+        text = showable("".join(self.text))  # Databases refuse surrogates, and some refuse NUL.
+        return StoredAnswer(self.id, self.outcome, view.html(), text, self.error, self.usage)
 
     async def read(self) -> AsyncGenerator[list[bytes], None]:
         """Runs of frames as JSON, from a snapshot to the end. An empty one comes now and then in a lull."""
@@ -186,12 +188,6 @@ class LiveAnswer:
             self._send()
         elif self.on_tick:
             self.on_tick()
-
-
-def _storable(pieces: list[str]) -> str:
-    """Databases refuse surrogates, which a provider's JSON can leave in halves, and some refuse NUL."""
-    text = "".join(pieces).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return text.replace("\0", "\ufffd")
 
 
 def _without_ending(ops: list[Operation]) -> tuple[list[Operation], Outcome | None]:

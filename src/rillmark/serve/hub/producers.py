@@ -1,7 +1,6 @@
 """Reads what an application gave the hub, into a `LiveAnswer`."""
 
 import asyncio
-from collections.abc import Coroutine
 from contextlib import aclosing
 from dataclasses import fields
 from typing import Any, Protocol
@@ -12,9 +11,8 @@ from rillmark.providers.async_sources import abatches
 from rillmark.providers.sources import AnySource, SourceDriver
 from rillmark.render.html.live.frames import Frame, PatchRenderer
 from rillmark.render.html.options import HtmlOptions
-from rillmark.serve.hub.awaited import Awaited, PendingSource
 from rillmark.serve.hub.event_text import event_text
-from rillmark.serve.hub.gathering import Gathering, TooLong
+from rillmark.serve.hub.gathering import Gathering, PendingSource, TooLong
 from rillmark.serve.hub.live_answer import LiveAnswer
 from rillmark.stream.driver import PartDriver
 from rillmark.stream.parts import NOWHERE, Finish, SectionPart, StreamEvent, ToolCall, ToolResult
@@ -86,9 +84,7 @@ class _KeepingDriver(SourceDriver[Frame]):
 class SourceProducer:
     def __init__(self, source: AnySource | PendingSource, options: HtmlOptions, max_size: int) -> None:
         self._driver = _KeepingDriver(PatchRenderer(options), options)
-        if isinstance(source, Coroutine):
-            source = Awaited(source, self._driver.begin)
-        self._parts = Gathering(source, self._driver.parts_of, max_size)
+        self._parts = Gathering(source, self._driver, max_size)
 
     async def produce(self, answer: LiveAnswer) -> None:
         self._driver.answer = self._parts.answer = answer

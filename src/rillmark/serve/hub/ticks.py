@@ -1,6 +1,6 @@
 """The one timer of a hub, which ends its answers' pauses between frames, in the order in which they began.
 
-Only a few end in one turn of the loop. So a busy worker goes round its answers, evenly and as fast as it can,
+Only a share ends in one turn of the loop. So a busy worker goes round its answers evenly,
 with fewer and larger frames, and the loop's other work goes on in between.
 """
 
@@ -8,9 +8,9 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
-_TURNS_A_ROUND, _FEWEST_A_TURN = 64, 8
-#: Where other work makes the turns long, a pause that is so many seconds late waits for no further one.
-_LATEST = 0.5
+#: More turns would wake each source more often, and fewer would keep a finished frame waiting.
+_TURNS_A_ROUND = 8
+_FEWEST_A_TURN = 32
 
 
 class Ticks:
@@ -32,9 +32,7 @@ class Ticks:
     def _run(self, loop: asyncio.AbstractEventLoop) -> None:
         waiting, now = self._waiting, loop.time()
         share = max(_FEWEST_A_TURN, len(waiting) // _TURNS_A_ROUND)
-        ticks: list[Callable[[], None]] = []
-        while waiting and waiting[0][0] <= (now if len(ticks) < share else now - _LATEST):
-            ticks.append(waiting.popleft()[1])
+        ticks = [waiting.popleft()[1] for _ in range(share) if waiting and waiting[0][0] <= now]
         if waiting:
             loop.call_at(waiting[0][0], self._run, loop)
         for tick in ticks:
