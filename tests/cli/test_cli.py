@@ -3,10 +3,12 @@
 import json
 import os
 import signal
+import subprocess
 
 import pytest
-from commands import run, start
-from pages import FAILED, STOPPED
+from commands import RILLMARK, run, start
+from pages import FAILED, STOPPED, TRUNCATED
+from wire import chat, sse
 
 
 @pytest.mark.parametrize("data", [b"# \xc3\xa9\n", b"\xef\xbb\xbf# \xc3\xa9\r\n", b"# \xc3\xa9"])
@@ -24,7 +26,7 @@ def test_events_leave_while_input_is_open():
             "code_line",
         ]
         rest, _ = process.communicate()
-    assert json.loads(rest)["closed"] is False
+    assert json.loads(rest.splitlines()[0])["closed"] is False
 
 
 def test_ctrl_c_writes_the_text_so_far():
@@ -79,6 +81,25 @@ def test_clear_errors(arguments, data, status, message):
 
 def test_html_sends_no_command_to_a_terminal():
     assert run("html", data="a\x1b[2J\x9b".encode()).stdout.decode() == "<p>a&#27;[2J\ufffd</p>\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--to", "sse"]])
+def test_a_log_that_was_cut_between_blocks_fails(options):
+    log = run("events", *options, data=b"# One\n\nTwo\n").stdout
+    whole, cut = (run("html", "--from", "log", data=data) for data in (log, log.splitlines()[0]))
+    assert (whole.returncode, whole.stdout) == (0, b"<h1>One</h1>\n<p>Two</p>\n")
+    assert (cut.returncode, cut.stdout.decode()) == (1, f"<h1>One</h1>\n{TRUNCATED}")
+
+
+def test_the_deltas_of_one_read_make_one_frame(tmp_path):
+    (tmp_path / "a.sse").write_bytes(sse(*[chat("word ")] * 100, chat("", "stop")))
+    assert len(run("events", "--patches", "--from", "sse", tmp_path / "a.sse").stdout.splitlines()) == 2
+
+
+def test_a_message_follows_the_output_before_it():
+    both = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "timeout": 60}
+    output = subprocess.run([RILLMARK, "html"], input=b"# a\n\xff", **both).stdout
+    assert output.index(b"<h1>") < output.index(b"rillmark:")
 
 
 def test_a_damaged_log_is_refused_with_its_line_after_the_text_before_it():

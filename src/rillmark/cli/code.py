@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
             faults += item.reason == WAS_REASONING and args.reasoning != "show"
             written.clear()
         text = json.dumps(to_json(item)) + "\n" if args.json else _code(item)
-        print(inert(text) if to_terminal else text, end="", flush=True)
+        print(inert(text) if to_terminal else text, end="")
         found = not isinstance(item, Reset)
         if isinstance(item, CodeBlock | CodeEnd):
             written.append(item.line)

@@ -1,6 +1,7 @@
 """How a command fails, and what it says on standard error."""
 
 import sys
+from contextlib import suppress
 
 from rillmark.engine.errors import DecodeError
 from rillmark.engine.limits import LimitError
@@ -15,6 +16,8 @@ class CommandError(Exception):
 
 
 def say(message: object) -> None:
+    with suppress(OSError):  # The message follows the output so far, if that can be written.
+        sys.stdout.flush()
     print(f"rillmark: {message}", file=sys.stderr, flush=True)
 
 

@@ -19,5 +19,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     for html in iter_html(read_source(args), **html_options(args), unsafe=args.unsafe):
-        print(html if args.unsafe else html.translate(_CONTROL_CHARACTERS), end="", flush=True)
+        print(html if args.unsafe else html.translate(_CONTROL_CHARACTERS), end="")
     return 0

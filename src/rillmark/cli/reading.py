@@ -8,12 +8,13 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from types import FrameType
 
 from rillmark.cli.errors import CommandError, say
 from rillmark.containers.events import Event
 from rillmark.engine.limits import Limits
-from rillmark.providers.sources import Source
+from rillmark.providers.sources import Source, batches
 from rillmark.stream.decoding import decode
 from rillmark.stream.parts import PLAIN_END, Finish, Part
 
@@ -63,11 +64,14 @@ def _read_text(args: argparse.Namespace) -> Source:
     data = read_bytes(args.file)
     if args.input_format == "markdown":
         return _noting_wire_format(decode(data, args.encoding))
-    from rillmark.providers.model_stream import ModelStream
+    from rillmark.providers.reader import PartReader
+    from rillmark.serve.batching import joined
 
     # Given bytes, it can tell a stream cut inside a character from a wrong encoding.
     chunks = data if args.encoding == "utf-8" else decode(data, args.encoding)
-    return ModelStream(chunks, args.input_format, whole=True)
+    reader = PartReader(args.input_format, clock=monotonic, whole=True)
+    # The deltas of one read have arrived together, so they are parsed and shown together.
+    return (part for batch in batches(chunks, reader) for part in joined(batch))
 
 
 def _noting_wire_format(text: Iterator[str]) -> Iterator[str]:
@@ -95,6 +99,7 @@ def read_bytes(path: str) -> Iterator[bytes]:
         while data := file.read(_READ_SIZE):
             with _interrupt_deferred():
                 yield data
+                sys.stdout.flush()  # once for all that a chunk gave, before the wait for the next
 
 
 @contextmanager

@@ -40,4 +40,4 @@ def run(args: argparse.Namespace) -> int:
 def print_pieces(pieces: Iterable[str]) -> None:
     to_terminal = sys.stdout.isatty()
     for piece in pieces:
-        print(inert(piece) if to_terminal else piece, end="", flush=True)
+        print(inert(piece) if to_terminal else piece, end="")
