@@ -1,7 +1,8 @@
 """The renderer whose output is the events themselves, and a way to change them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import is_
 from typing import TypeAlias
 
 from rillmark.containers.events import EndEvent, Event
@@ -51,15 +52,15 @@ class EventList:
         return events if finish is PLAIN_END else [*events, finish]
 
 
-def changed(change: Change, event: Event) -> Iterator[Event]:
+def changed(change: Change, event: Event) -> Iterable[Event]:
     """`change` applied to an event, or to those inside a preview or a revision."""
     if isinstance(event, Preview):
-        yield with_events(event, (new for old in events_of(event) for new in changed(change, old)))
-    elif isinstance(event, Revision):
+        olds = events_of(event)
+        news = [new for old in olds for new in changed(change, old)]
+        is_same = len(news) == len(olds) and all(map(is_, news, olds))  # Most functions change few events.
+        return [event if is_same else with_events(event, news)]
+    if isinstance(event, Revision):
         leaves = changed(change, event.leaf)
-        yield from (replace(event, leaf=leaf) for leaf in leaves if isinstance(leaf, TextEvent))
-    elif isinstance(event, StreamEvent):
-        yield event
-    else:
-        result = change(event)
-        yield from (result,) if isinstance(result, Event) else result or ()
+        return [replace(event, leaf=leaf) for leaf in leaves if isinstance(leaf, TextEvent)]
+    result = event if isinstance(event, StreamEvent) else change(event)
+    return (result,) if isinstance(result, Event) else result or ()
