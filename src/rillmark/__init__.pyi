@@ -132,6 +132,7 @@ from rillmark.serve.log_reader import (
     read_patches as read_patches,
 )
 from rillmark.serve.log_writer import aencode as aencode, encode as encode
+from rillmark.serve.pacing import paced as paced
 from rillmark.serve.page.local_page import LocalPage as LocalPage
 from rillmark.stream.code_blocks import CodeBlock as CodeBlock
 from rillmark.stream.driver import Renderer as Renderer

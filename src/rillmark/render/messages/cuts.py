@@ -27,10 +27,10 @@ def best_cut(runs: Runs, earliest: int, latest: int) -> int:
         for end in reversed(ends):
             if end <= latest and _is_boundary(text, end):
                 return end
-    return _grapheme_end(text, latest)
+    return grapheme_end(text, latest)
 
 
-def _grapheme_end(text: str, latest: int) -> int:
+def grapheme_end(text: str, latest: int) -> int:
     """0 if the first grapheme goes on beyond `latest`."""
     return next((end for end in range(latest, 0, -1) if _is_boundary(text, end)), 0)
 
