@@ -49,7 +49,7 @@ class _Pump(Generic[_Item]):
     ) -> None:
         self._batches, self._close, self._stopped, self._backlog = batches, close, stopped, backlog
         self._task: asyncio.Task[None] | None = None
-        self._in_hand: deque[_Item] = deque()
+        self.in_hand: deque[_Item] = deque()
         self._room, self._arrived = asyncio.Event(), asyncio.Event()
         self._filling = self._cancelled = False
         self._error: Exception | None = None
@@ -62,22 +62,21 @@ class _Pump(Generic[_Item]):
         task = self._started()
         self.readers += 1
         try:
-            while not (self._in_hand or self._backlog.waiting or task.done()):
+            while not (self.in_hand or self._backlog.waiting or task.done()):
                 self._arrived.clear()
                 self._room.set()
                 await self._arrived.wait()
         finally:
             self.readers -= 1
 
-    async def next(self) -> _Item:
+    def take(self) -> _Item:
+        """After `wait`, or at once while there are items `in_hand`."""
         backlog = self._backlog
-        if not self._in_hand:
-            await self.wait()
         if backlog.waiting:
             self._room.set()
             return backlog.take()
-        if self._in_hand:
-            item = self._in_hand.popleft()
+        if self.in_hand:
+            item = self.in_hand.popleft()
             return backlog.passing(item) if backlog.passing else item
         error, self._error = self._error, None
         raise error or StopAsyncIteration
@@ -93,7 +92,7 @@ class _Pump(Generic[_Item]):
             await asyncio.wait([task])  # unlike `await task`, a second cancellation spares the closing
         if not keep_rest:
             self._backlog.waiting.clear()
-            self._in_hand.clear()
+            self.in_hand.clear()
             self._error, self.is_whole = None, False
 
     def _started(self) -> asyncio.Task[None]:
@@ -109,7 +108,7 @@ class _Pump(Generic[_Item]):
                     raise asyncio.CancelledError
                 await self._fill()
             except asyncio.CancelledError:
-                self._in_hand += self._stopped()
+                self.in_hand += self._stopped()
             finally:
                 if self._close:
                     await self._close()
@@ -118,7 +117,7 @@ class _Pump(Generic[_Item]):
 
     async def _fill(self) -> None:
         async with aclosing(self._batches) as batches:
-            self._filling, in_hand = True, self._in_hand
+            self._filling, in_hand = True, self.in_hand
             try:
                 async for batch in batches:
                     if not in_hand:
@@ -133,14 +132,14 @@ class _Pump(Generic[_Item]):
     async def _hand_over(self) -> None:
         """The reader takes what it can in one turn, and the rest goes to the backlog."""
         backlog, began = self._backlog, monotonic()
-        if self._in_hand:
+        if self.in_hand:
             if self.readers:
                 await asyncio.sleep(0)
             keeps_up = self.readers and monotonic() - began < TIME_SLICE
             self._run_length = min(4 * self._run_length, backlog.longest_run) if keeps_up else 1
-        while not (room := backlog.has_room(reader_waits=self.readers > 0)) or self._in_hand:
+        while not (room := backlog.has_room(reader_waits=self.readers > 0)) or self.in_hand:
             if room:
-                backlog.put(self._in_hand.popleft())
+                backlog.put(self.in_hand.popleft())
             else:
                 self._room.clear()
                 await self._room.wait()
@@ -160,22 +159,23 @@ class Relay(AsyncIterator[_Item]):
         backlog: Backlog[_Item] | None = None,
     ) -> None:
         self._pump = _Pump(batches, close, stopped, backlog or Backlog())
+        self._take: Callable[[], _Item] = self._pump.take
         self._looping: asyncio.Task[Any] | None = None
         weakref.finalize(self, self._pump.cancel).atexit = False
 
     def map(self, convert: Callable[[_Item], _Other], last: Iterator[_Other]) -> "Relay[_Other]":
         """`last` follows the items, unless they fail or are closed."""
 
-        async def converted() -> _Other:
+        def converted() -> _Other:
             try:
-                return convert(await self._next())
+                return convert(self._take())
             except StopAsyncIteration:
                 for item in last if self._pump.is_whole else ():
                     return item
                 raise
 
         mapped = cast("Relay[_Other]", copy(self))
-        mapped._next = converted  # type: ignore[method-assign]
+        mapped._take = converted
         return mapped
 
     async def is_ready_within(self, seconds: float | None) -> bool:
@@ -187,27 +187,28 @@ class Relay(AsyncIterator[_Item]):
         return False
 
     async def __anext__(self) -> _Item:
-        return await self._next()
+        await self._wait()
+        return self._take()
 
     def __aiter__(self) -> AsyncIterator[_Item]:
         self._looping = asyncio.current_task()
-        return _Loop(self, self._pump.cancel)
+        return _Loop(self)
 
     async def aclose(self) -> None:
         others_read = self._pump.readers > 0 or self._looping not in (None, asyncio.current_task())
         await self._pump.close(keep_rest=others_read)
 
-    def _next(self) -> Awaitable[_Item]:
-        return self._pump.next()
+    def _wait(self) -> Awaitable[None]:
+        return self._pump.wait()
 
 
 class _Loop(AsyncIterator[_Item]):
     """Only its `async for` holds this, so a `break` drops it, whoever holds the relay."""
 
-    def __init__(self, relay: Relay[_Item], cancel: Callable[[], None]) -> None:
-        self._relay = relay
+    def __init__(self, relay: Relay[_Item]) -> None:
+        self._relay, self._in_hand = relay, relay._pump.in_hand
         self._cancelled = False
-        weakref.finalize(self, cancel).atexit = False
+        weakref.finalize(self, relay._pump.cancel).atexit = False
 
     async def __anext__(self) -> _Item:
         if self._cancelled:
@@ -215,11 +216,13 @@ class _Loop(AsyncIterator[_Item]):
                 "cancelling a loop closed its stream: for a time-out, use anext(stream) itself"
             )
         try:
-            return await self._relay._next()
+            if not self._in_hand:
+                await self._relay._wait()
         except asyncio.CancelledError:
             self._cancelled = True
             await self._relay.aclose()
             raise
+        return self._relay._take()
 
     async def aclose(self) -> None:
         await self._relay.aclose()

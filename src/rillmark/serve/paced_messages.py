@@ -108,7 +108,7 @@ class PacedRelay(Relay[MessageUpdate]):
         self._sending = False
         super().__init__(abatches(self._items, stream), self._items.aclose, stream.stop, self._backlog)
 
-    async def _next(self) -> MessageUpdate:
+    async def _wait(self) -> None:
         stream = self._stream
         if self._sending:
             self._sending = False
@@ -119,4 +119,4 @@ class PacedRelay(Relay[MessageUpdate]):
             wait = max(stream.wait or stream.interval, _SHORTEST_WAIT)
             if await self.is_ready_within(None if wait == inf else wait):
                 self._sending = True
-                return await super()._next()
+                return
