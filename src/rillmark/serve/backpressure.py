@@ -46,6 +46,7 @@ class _BoundedBacklog(Backlog[_Item]):
         if min(bounds.max_items, bounds.max_size) < 1:
             raise ValueError("max_items and max_size must be at least 1")
         super().__init__()
+        self.longest_run = min(self.longest_run, bounds.max_items)
         self._bounds, self._size_of, self._take = bounds, size, take
         self._sizes: deque[int] = deque()
         self._size = 0
@@ -77,4 +78,7 @@ def event_backlog(options: QueuedEventOptions) -> Backlog[Event]:
 
 
 def frame_backlog(options: Bounds) -> Backlog[Frame]:
-    return _BoundedBacklog(options, frame_size, FrameMerger().take)
+    merger = FrameMerger()
+    backlog = _BoundedBacklog(options, frame_size, merger.take)
+    backlog.passing = merger.numbered
+    return backlog

@@ -1,12 +1,26 @@
 """What waits for a slow consumer: how much room it takes, and how it merges."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any
 
 from rillmark.containers.events import EndEvent, Event
 from rillmark.engine.events import CodeBatch, CodeLine
 from rillmark.render.html.live.content import Operation
 from rillmark.render.html.live.frames import Frame
+from rillmark.stream.parts import ReasoningText
+
+
+def joined(parts: Iterable[Any]) -> Iterator[Any]:
+    """Each run of text, or of reasoning, as one part."""
+    for kind, run in groupby(parts, type):
+        if kind is str:
+            yield "".join(run)
+        elif kind is ReasoningText:
+            yield ReasoningText("".join(part.text for part in run))
+        else:
+            yield from run
 
 
 def event_size(event: Event) -> int:
@@ -38,11 +52,16 @@ class FrameMerger:
 
     def take(self, waiting: deque[Frame]) -> Frame:
         first = waiting.popleft()
+        if not waiting:
+            return self.numbered(first)
         ops = list(first["ops"])
         while waiting and "v" not in waiting[0]:  # such a frame empties the document, so it must lead
             ops += waiting.popleft()["ops"]
+        return self.numbered(first | {"ops": _condensed(ops)})
+
+    def numbered(self, frame: Frame) -> Frame:
         self._seq += 1
-        return first | {"seq": self._seq, "ops": _condensed(ops)}
+        return frame if frame["seq"] == self._seq else frame | {"seq": self._seq}
 
 
 def _condensed(ops: list[Operation]) -> list[Operation]:
