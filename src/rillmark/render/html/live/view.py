@@ -19,51 +19,6 @@ def wait_operation(stage: str, started_at: float, now: float | None = None) -> O
     return ["wait", stage, started_at, round(max(0.0, (time.time() if now is None else now) - started_at), 3)]
 
 
-class _Node:
-    """Siblings are linked by id, with 0 for none, so that a view holds no cycle of references."""
-
-    __slots__ = ("next", "parent", "previous")
-    next: int
-    parent: int
-    previous: int
-
-
-class _Element(_Node):
-    """`opening` is None for a bare paragraph."""
-
-    __slots__ = ("first", "last", "opening")
-
-    def __init__(self, opening: str | None) -> None:
-        self.opening = opening
-        self.first = self.last = 0
-
-
-class _Segment(_Node):
-    """Appended text waits in `pending`, so that a long line is not copied for each chunk."""
-
-    __slots__ = ("_depth", "_html", "_pending")
-
-    def __init__(self, html: str) -> None:
-        self.replace(html)
-
-    def replace(self, html: str) -> None:
-        self._html = html
-        self._pending: list[str] = []
-        self._depth = 0
-
-    def append(self, text: str, depth: int) -> None:
-        if depth != self._depth:
-            self.html()
-            self._depth = depth
-        self._pending.append(text)
-
-    def html(self) -> str:
-        if self._pending:
-            self._html = insert_text(self._html, "".join(self._pending), self._depth)
-            self._pending.clear()
-        return self._html
-
-
 class HtmlView:
     """`seq` is the number of the last frame applied. `ended` says that no more text comes.
 
@@ -117,8 +72,17 @@ class HtmlView:
 
     def _reset(self, version: int) -> None:
         self._version, self._is_document = version, False
-        self._elements = {0: _Element("")}
-        self._segments: dict[int, _Segment] = {}
+        # A node is an id in these tables. Objects would have the garbage collector stall a busy hub.
+        self._elements: dict[int, str | None] = {0: ""}  # the start tag, or None for a bare paragraph
+        self._segments: dict[int, str] = {}
+        # Siblings are linked, with 0 for none.
+        self._parent: dict[int, int] = {}
+        self._previous: dict[int, int] = {}
+        self._next: dict[int, int] = {}
+        self._first, self._last = {0: 0}, {0: 0}
+        # Text for one segment and depth waits, so that a long line is not copied for each chunk.
+        self._pending: list[str] = []
+        self._pending_at = 0, 0
         self._loose: set[int] = set()
         self.ended = False
         self.wait: tuple[str, float] | None = None
@@ -128,20 +92,22 @@ class HtmlView:
     def _apply(self, op: Operation) -> None:
         match op:
             case ["text", segment, text]:
-                self._segments[segment].append(text, 0)
+                self._append(text, segment, 0)
             case ["text", segment, text, depth]:
-                self._segments[segment].append(text, depth)
+                self._append(text, segment, depth)
             case ["html", segment, _, html] if segment in self._segments:
-                self._segments[segment].replace(html)
+                if segment == self._pending_at[0]:
+                    self._pending.clear()
+                self._segments[segment] = html
             case ["html" | "open" | "bare", _, parent, *_]:
-                self._add(op, self._elements[parent].last)
+                self._add(op, self._last[parent])
             case ["after", sibling, "html" | "open" | "bare", _, parent, *_]:
                 self._add(op[2:], 0 if sibling == parent else sibling)
-            case ["retag", element, opening]:
-                self._elements[element].opening = opening
-            case ["loose", element] if self._elements[element]:
+            case ["retag", element, opening] if self._check_element(element):
+                self._elements[element] = opening
+            case ["loose", element] if self._check_element(element):
                 self._loose.add(element)
-            case ["tight", element] if self._elements[element]:
+            case ["tight", element] if self._check_element(element):
                 self._loose.discard(element)
             case ["remove", identity]:
                 self._remove(identity)
@@ -160,53 +126,71 @@ class HtmlView:
             case _:
                 raise PatchError(f"unknown operation {op!r}")
 
-    def _node(self, identity: int) -> _Element | _Segment:
-        return self._segments.get(identity) or self._elements[identity]
+    def _check_element(self, identity: int) -> bool:
+        if identity not in self._elements:
+            raise KeyError(identity)
+        return True
+
+    def _append(self, text: str, segment: int, depth: int) -> None:
+        if segment not in self._segments:
+            raise KeyError(segment)
+        if (segment, depth) != self._pending_at:
+            self._settle()
+            self._pending_at = segment, depth
+        self._pending.append(text)
+
+    def _settle(self) -> None:
+        if self._pending:
+            segment, depth = self._pending_at
+            self._segments[segment] = insert_text(self._segments[segment], "".join(self._pending), depth)
+            self._pending.clear()
 
     def _add(self, op: Operation, previous: int) -> None:
         kind, identity, parent, *html = op
-        holder, before = self._elements[parent], self._node(previous) if previous else None
-        if identity in self._segments or identity in self._elements or (before and before.parent != parent):
+        first = self._first[parent]
+        if not identity or identity in self._parent or (previous and self._parent[previous] != parent):
             raise PatchError(f"node {identity} is not new, or node {previous} is not in node {parent}")
-        node: _Node
         if kind == "html":
-            node = self._segments[identity] = _Segment(*html)
+            [self._segments[identity]] = html
         else:
-            node = self._elements[identity] = _Element(html[0] if html else None)
-        node.parent = parent
-        self._link(holder, identity, before.next if before else holder.first)
-        self._link(holder, previous, identity)
+            self._elements[identity] = html[0] if html else None
+            self._first[identity] = self._last[identity] = 0
+        self._parent[identity] = parent
+        self._link(parent, identity, self._next[previous] if previous else first)
+        self._link(parent, previous, identity)
 
-    def _link(self, holder: _Element, previous: int, following: int) -> None:
+    def _link(self, parent: int, previous: int, following: int) -> None:
         if previous:
-            self._node(previous).next = following
+            self._next[previous] = following
         else:
-            holder.first = following
+            self._first[parent] = following
         if following:
-            self._node(following).previous = previous
+            self._previous[following] = previous
         else:
-            holder.last = previous
+            self._last[parent] = previous
 
     def _remove(self, identity: int) -> None:
         if not identity:
             raise PatchError("the root cannot be removed")
-        node = self._node(identity)
-        self._link(self._elements[node.parent], node.previous, node.next)
+        self._link(self._parent[identity], self._previous[identity], self._next[identity])
         for gone in [identity, *(inner for inner, _ in self._walk(identity))]:
+            del self._parent[gone], self._previous[gone], self._next[gone]
             if self._segments.pop(gone, None) is None:
-                del self._elements[gone]
+                del self._elements[gone], self._first[gone], self._last[gone]
                 self._loose.discard(gone)
 
     def _walk(self, top: int = 0) -> Iterator[tuple[int, Node]]:
         """Each node inside `top` with its id, in document order."""
-        following = [self._elements[top].first if top in self._elements else 0]  # at each depth
+        self._settle()
+        following = [self._first.get(top, 0)]  # at each depth
         while following:
             if not (identity := following.pop()):
                 continue
-            node, depth = self._node(identity), len(following)
-            following.append(node.next)
-            if isinstance(node, _Segment):
-                yield identity, (depth, "html", "", node.html())
+            depth = len(following)
+            following.append(self._next[identity])
+            if identity in self._segments:
+                yield identity, (depth, "html", "", self._segments[identity])
             else:
-                yield identity, (depth, "bare" if node.opening is None else "open", node.opening or "", "")
-                following.append(node.first)
+                opening = self._elements[identity]
+                yield identity, (depth, "bare" if opening is None else "open", opening or "", "")
+                following.append(self._first[identity])
