@@ -1,6 +1,6 @@
 """Compare rillmark's cost of turning Markdown into HTML with that of other parsers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib.metadata import version
 
@@ -53,7 +53,7 @@ def note_missing_extensions(parsers: Mapping[str, Render]) -> None:
             print(f"Not like for like: {name} does not render both tables and strikethrough.")
 
 
-def reparse(render: Render, chunks: Sequence[str]) -> None:
+def reparse(render: Render, chunks: Iterable[str]) -> None:
     received = ""
     for chunk in chunks:
         received += chunk

@@ -1,27 +1,15 @@
-"""How calm live HTML is, and what starting up costs.
+"""How calm live HTML is.
 
 python benchmarks/live.py [CORPUS]
 """
 
 import html
-import os
 import re
-import subprocess
-import sys
-import tempfile
 from itertools import pairwise
 
-from common import benchmark_options, cut, describe_machine, describe_texts, print_table
+from common import benchmark_options, cut, describe_machine, describe_texts
 
 import rillmark
-
-START_UPS = (
-    ("import markdown_it", "import rillmark"),
-    (
-        "import markdown_it; markdown_it.MarkdownIt().render('*a*')",
-        "import rillmark; rillmark.to_html('*a*')",
-    ),
-)
 
 
 def visible_texts(chunks: list[str]) -> list[str]:
@@ -34,24 +22,13 @@ def visible_texts(chunks: list[str]) -> list[str]:
     return texts
 
 
-def start_up_seconds(statement: str, bytecode_folder: str) -> float:
-    script = f"import time; start = time.process_time(); {statement}; print(time.process_time() - start)"
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": bytecode_folder, "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-c", script]
-    return min(float(subprocess.check_output(command, env=environment)) for _ in range(10))
-
-
 def main() -> None:
     args = benchmark_options(__doc__).parse_args()
     print(describe_machine())
     texts = args.corpus[::20]
     steps = [pair for text in texts for pair in pairwise(["", *visible_texts(cut(text, args.chunk))])]
     back = sum(not now.startswith(before) for before, now in steps)
-    print(f"{1000 * back / len(steps):.1f} in 1,000 frames take text back, on {describe_texts(texts)}.\n")
-
-    with tempfile.TemporaryDirectory() as folder:
-        rows = [[line, f"{1000 * start_up_seconds(line, folder):.1f}"] for pair in START_UPS for line in pair]
-    print_table(["Start-up, best of 10", "CPU ms"], rows)
+    print(f"{1000 * back / len(steps):.1f} in 1,000 frames take text back, on {describe_texts(texts)}.")
 
 
 if __name__ == "__main__":
