@@ -99,8 +99,8 @@ def test_frames_out_of_order(bare):
     assert apply(bare, [first, second, second])[-1] == "<p>a&lt;b&gt;</p>"
     with pytest.raises(Exception, match="frame 4 follows 2"):
         apply(bare, [{"seq": 4, "ops": []}])
-    with pytest.raises(Exception, match="version 2"):
-        apply(bare, [{"v": 2, "seq": 1, "ops": []}])
+    with pytest.raises(Exception, match="version 3"):
+        apply(bare, [{"v": 3, "seq": 1, "ops": []}])
     assert apply(bare, [first]) == ["<p>a</p>"]
 
 

@@ -4,6 +4,7 @@ import { showStatus } from "./rillmark-status.js";
 const LABELS = {
   waiting: "Waiting",
   streaming: "Streaming",
+  watching: "Watching",
   reconnecting: "Reconnecting",
   done: "Done",
   truncated: "Cut off",
@@ -18,13 +19,24 @@ const stopClock = showStatus(view, byId("stage"));
 connect(view, "events", {
   onstatus(status, message) {
     document.body.dataset.status = status;
-    byId("status").textContent = LABELS[status];
+    byId("status").textContent = view.isDocument && status === "done" ? "No longer watching" : LABELS[status];
+    byId("stage").classList.toggle("watched", view.isDocument);
     if (status !== "failed") return;
     stopClock();
     // The text's last line says that it failed. This adds the reason, if there is one.
     const said = view.element.querySelector(":scope > .outcome")?.textContent;
     if (message !== said) Object.assign(byId("failure"), { textContent: message, hidden: false });
   },
+});
+
+// An edit comes into view, unless some of it is in sight. What a fold hides stands where the fold does.
+view.addEventListener("change", () => {
+  const places = view.changed.slice(0, 500).map((id) => view.boxOf(id)).filter(Boolean).map((box) => {
+    for (let node = box.startContainer ?? box; node; node = node.parentNode) if (node.open === false) box = node;
+    return box.getBoundingClientRect();
+  });
+  const inSight = ({ top, bottom }) => bottom > document.querySelector("header").offsetHeight && top < innerHeight;
+  if (places.length && !places.some(inSight)) scrollBy(0, places[0].top - innerHeight / 3);
 });
 
 const showLatest = (entries) => (byId("latest").hidden = entries.at(-1).isIntersecting);

@@ -4,7 +4,7 @@ import { GapError } from "./rillmark-view.js";
 
 /**
  * Feeds `view` until the text ends, and returns a function that stops it sooner.
- * `onstatus(status, message)` hears "waiting", "streaming", "reconnecting", and last "done" or else the outcome.
+ * `onstatus(status, message)` hears "waiting", "streaming" or "watching", "reconnecting", and last "done" or else the outcome.
  */
 export function connect(view, url, { onstatus = () => {} } = {}) {
   let source, timer, asking, status, failure;
@@ -49,6 +49,7 @@ export function connect(view, url, { onstatus = () => {} } = {}) {
       return error instanceof GapError ? retry() : fail(error.message);
     }
     if (view.ended) finish();
+    else if (view.isDocument) report("watching");
     else report(view.element.firstElementChild ? "streaming" : "waiting");
   };
   function open() {

@@ -18,20 +18,21 @@ let count = 0;
 
 export const isDiagram = (code) => languageOf(code).toLowerCase() === "mermaid";
 
-/** Source that Mermaid cannot draw stays as code. */
+/** Source that Mermaid cannot draw stays as code, and so does a block that has another language now. */
 export async function drawDiagram(code, script) {
-  const source = code.textContent, pre = code.parentElement;
+  const source = isDiagram(code) ? code.textContent : undefined, pre = code.parentElement;
   if (drawn.get(code) === source) return;
   drawn.set(code, source);
   if (!frames.has(script)) frames.set(script, load(script));
   const mermaid = await frames.get(script);
-  const result = await mermaid?.render(`diagram-${++count}`, source).catch(() => null);
+  const result = source && await mermaid?.render(`diagram-${++count}`, source).catch(() => null);
   if (drawn.get(code) !== source) return;
+  const showsSource = pre.querySelector("[data-rillmark-controls=diagram]")?.hidden;
   for (const old of pre.querySelectorAll("[data-rillmark-controls=diagram], [data-icon=swap]")) old.remove();
-  if (result) show(picture(result.svg), code);
+  if (result) show(picture(result.svg), code, showsSource);
 }
 
-function show(image, code) {
+function show(image, code, showsSource) {
   const figure = document.createElement("span");
   figure.dataset.rillmarkControls = "diagram";
   figure.append(image);
@@ -40,6 +41,7 @@ function show(image, code) {
     figure.hidden = !figure.hidden;
     swap.ariaLabel = figure.hidden ? "Diagram" : "Source";
   });
+  if (showsSource) swap.click();
   code.parentElement.querySelector("[data-rillmark-controls=bar]")?.prepend(swap);
 }
 

@@ -31,29 +31,31 @@ export function morph(parent, nodes, wanted, end) {
       node.replaceWith(target);
       return target;
     }
-    if (isElement(node)) morphElement(node, target);
-    else if (node.data !== target.data) morphText(node, target.data);
+    if (isElement(node)) {
+      morphAttributes(node, target);
+      morph(node, contentOf(node), [...target.childNodes], null);
+    } else if (node.data !== target.data) morphText(node, target.data);
     return node;
   });
   for (const node of nodes.slice(wanted.length)) node.remove();
   return run;
 }
 
-function morphElement(element, target) {
+export function morphAttributes(element, target) {
   for (const name of element.getAttributeNames()) {
     if (!target.hasAttribute(name) && name !== "open") element.removeAttribute(name);
   }
   for (const attribute of target.attributes) {
     if (element.getAttribute(attribute.name) !== attribute.value) element.setAttributeNode(attribute.cloneNode());
   }
-  morph(element, contentOf(element), [...target.childNodes], null);
 }
 
 function morphText(node, text) {
-  const old = node.data;
-  let same = 0;
-  while (same < old.length && old[same] === text[same]) same++;
-  node.replaceData(same, old.length - same, text.slice(same));
+  const old = node.data, shorter = Math.min(old.length, text.length);
+  let front = 0, back = 0;
+  while (front < shorter && old[front] === text[front]) front++;
+  while (front + back < shorter && old.at(-1 - back) === text.at(-1 - back)) back++;
+  node.replaceData(front, old.length - front - back, text.slice(front, text.length - back));
 }
 
 /** The innermost block at the end, where text is arriving. */

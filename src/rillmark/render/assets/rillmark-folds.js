@@ -45,10 +45,11 @@ export class Folds {
   #start(details, before) {
     this.#known.add(details);
     if (before?.kind !== details.className) before = null;
-    const thinking = details.matches(".reasoning") && (!details.nextElementSibling || before?.thinking);
+    const mayOpen = !this.#view.isDocument && details.matches(".reasoning");
+    const thinking = mayOpen && (!details.nextElementSibling || before?.thinking);
     if (before?.chosen) this.#chosen.add(details);
     else if (thinking) this.#thinking.add(details);
-    details.open = this.#thinking.has(details) || (before?.open ?? (details.open || isUnfinishedReasoning(details)));
+    details.open = this.#thinking.has(details) || (before?.open ?? (details.open || (mayOpen && isUnfinishedReasoning(details))));
     details.querySelector("summary")?.addEventListener("click", () => {
       this.#chosen.add(details);
       this.#thinking.delete(details);

@@ -79,7 +79,7 @@ class Follower {
     if (this.#scroller) this.#scroller.style.overflowAnchor = "";
     this.#scroller = element;
     this.#top = element.scrollTop;
-    keepPlace(element, () => this.#following && !this.#view.ended);
+    keepPlace(element, () => this.#following && this.#view.arriving);
   }
 
   /** The scroller's bottom, unless so much stands below the text that its end would leave the upper half. */
@@ -103,7 +103,7 @@ class Follower {
   #setFollowing(following) {
     this.#following = following;
     // Scroll anchoring would pass for the reader when reasoning folds.
-    if (this.#live) this.#scroller.style.overflowAnchor = following && !this.#view.ended ? "none" : "";
+    if (this.#live) this.#scroller.style.overflowAnchor = following && this.#view.arriving ? "none" : "";
   }
 
   #press(event) {
@@ -114,12 +114,12 @@ class Follower {
     if (!this.#held) return;
     this.#held = false;
     this.#select();
-    if (!this.#view.ended) this.#schedule();
+    if (this.#view.arriving) this.#schedule();
   }
 
   /** A selection that was only put back, after its nodes changed, is not a new one. */
   #select() {
-    if (this.#held || this.#view.ended) return;
+    if (this.#held || !this.#view.arriving) return;
     const selection = getSelection(), before = this.#selected;
     const inText = !selection.isCollapsed && selection.anchorNode.parentElement?.closest(".rillmark, rillmark-answer");
     this.#selected = inText ? String(selection) : "";
@@ -139,7 +139,7 @@ class Follower {
   #key(event) {
     const [target] = event.composedPath();
     const isOwn = target === document.body || this.#scroller.contains(target);
-    if (!isOwn || event.shiftKey || this.#view.ended || target.isContentEditable || target.matches(USES_KEYS)) return;
+    if (!isOwn || event.shiftKey || !this.#view.arriving || target.isContentEditable || target.matches(USES_KEYS)) return;
     if (/^(ArrowUp|PageUp|Home)$/.test(event.key)) this.#turnBack();
     if (event.key !== "End" && !(event.key === "ArrowDown" && event.metaKey)) return;
     event.preventDefault(); // The browser would glide to where the end was.
@@ -149,7 +149,7 @@ class Follower {
   }
 
   #changed() {
-    this.#live ||= !this.#view.ended;
+    this.#live ||= this.#view.arriving;
     // A refined text takes its draft's place under the reader's eyes, so the page stays where it is.
     if (this.#view.state?.replaces) this.#following = false;
     this.#schedule();
@@ -163,16 +163,16 @@ class Follower {
     this.#request = 0;
     this.#choose();
     this.#notice();
-    const { element, ended } = this.#view, scroller = this.#scroller;
+    const { element, arriving, isDocument } = this.#view, scroller = this.#scroller;
     if (!this.#arrived && element.firstChild) this.#arrive();
     if (!this.#live) return;
     this.#setFollowing(this.#following);
     // A text that shrank and grew between two paints would pass for the reader scrolling up.
     element.style.minHeight = "";
-    if (!ended && element !== scroller) element.style.minHeight = getComputedStyle(element).height;
+    if (arriving && element !== scroller) element.style.minHeight = getComputedStyle(element).height;
     const top = this.#end(), time = performance.now();
     this.#ends = [...this.#ends.filter((past) => time - past.time < AIM), { time, top }];
-    if (this.#following && !this.#held && top > scroller.scrollTop) scroller.scrollTo({ top, behavior: "instant" });
+    if (this.#following && !this.#held && !isDocument && top > scroller.scrollTop) scroller.scrollTo({ top, behavior: "instant" });
     this.#top = scroller.scrollTop;
   }
 

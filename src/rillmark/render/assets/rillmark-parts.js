@@ -1,18 +1,33 @@
 // The tree that patch operations address, laid over the page's nodes.
 
-import { isElement, isText } from "./rillmark-dom.js";
+import { isElement, isText, morph, morphAttributes } from "./rillmark-dom.js";
+
+const OWNER = Symbol("part");
+
+/** The innermost part that holds `node`. */
+export const partOf = (node) => node && (node[OWNER] ?? partOf(node.parentNode));
 
 /** An element, a group or a segment. Siblings are linked, so that no operation searches the document. */
 export class Part {
-  nodes = []; // a segment's, or the line ending between two bare paragraphs
+  nodes = []; // a segment's, an element's fixed first content, or the line ending between two bare paragraphs
   bare = false;
+  loose = false;
+  first = null;
   last = null;
-  next = null;
 
-  constructor(id, parent, element) {
-    Object.assign(this, { id, parent, element, previous: parent?.last });
-    if (this.previous) this.previous.next = this;
-    if (parent) parent.last = this;
+  /** It stands after `previous`, or else first. */
+  constructor(id, parent, element, previous) {
+    Object.assign(this, { id, parent, element });
+    parent?.#link(this, previous ? previous.next : parent.first);
+    parent?.#link(previous, this);
+    if (element) element[OWNER] = this;
+  }
+
+  #link(previous, next) {
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
   }
 
   children() {
@@ -29,13 +44,29 @@ export class Part {
     return this.parent.element ?? this.parent.host();
   }
 
-  /** The node of `host()` that comes after this part, if any. */
-  following() {
-    for (let part = this.next; part; part = part.next) {
-      const [node] = part.topNodes();
+  /** The first node of this part or of a later sibling, if any. */
+  firstNode() {
+    for (let part = this; part; part = part.next) {
+      const node = part.element ?? part.nodes[0] ?? part.first?.firstNode();
       if (node) return node;
     }
-    return this.parent.element ? null : this.parent.following();
+    return null;
+  }
+
+  /** The node of `host()` that comes after this part, if any. */
+  following() {
+    return this.next?.firstNode() ?? (this.parent.element ? null : this.parent.following());
+  }
+
+  fill(nodes) {
+    this.nodes = morph(this.host(), this.nodes, nodes, this.following());
+    for (const node of this.nodes) node[OWNER] = this;
+  }
+
+  retag(target) {
+    target.toggleAttribute("open", this.element.hasAttribute("open"));
+    morphAttributes(this.element, target);
+    this.nodes = morph(this.element, this.nodes, [...target.childNodes], this.first?.firstNode() ?? null);
   }
 
   appendText(text, depth = 0) {
@@ -47,26 +78,32 @@ export class Part {
     else this.nodes.push(this.host().insertBefore(new Text(text), this.following()));
   }
 
-  makeBare() {
-    this.bare = true;
-    if (this.previous?.bare) this.appendText("\n");
+  space(loose) {
+    this.loose = loose;
+    for (const item of this.children()) for (const part of item.children()) part.fit();
   }
 
-  loosen() {
-    for (const part of this.children().flatMap((item) => item.children())) {
-      if (!part.bare) continue;
-      const paragraph = part.host().insertBefore(document.createElement("p"), part.following());
-      part.nodes.pop()?.remove();
-      for (const node of part.topNodes()) paragraph.append(node);
-      Object.assign(part, { element: paragraph, bare: false });
+  /** A bare paragraph has a `<p>` while its list is loose, and otherwise a line ending if it follows another. */
+  fit() {
+    if (!this.bare) return;
+    const loose = this.parent.parent?.loose;
+    this.nodes.pop()?.remove();
+    if (loose && !this.element) {
+      const paragraph = this.host().insertBefore(document.createElement("p"), this.following());
+      for (const node of this.topNodes()) paragraph.append(node);
+      this.element = Object.assign(paragraph, { [OWNER]: this });
+    } else if (!loose && this.element) {
+      this.element.replaceWith(...this.element.childNodes);
+      this.element = null;
     }
+    if (loose || !this.previous?.bare) return;
+    this.nodes.push(this.host().insertBefore(new Text("\n"), this.first?.firstNode() ?? this.following()));
   }
 
   remove(parts) {
     for (const node of this.topNodes()) node.remove();
-    if (this.previous) this.previous.next = this.next;
-    if (this.next) this.next.previous = this.previous;
-    else this.parent.last = this.previous;
+    this.parent.#link(this.previous, this.next);
+    this.next?.fit();
     const gone = [this];
     for (const part of gone) {
       parts.delete(part.id);

@@ -18,6 +18,7 @@ export const isSelectedIn = (node) => selected.range?.collapsed === false && sel
 export class SelectionKeeper {
   #root;
   #places = [];
+  #text = "";
 
   constructor(root) {
     this.#root = root;
@@ -31,11 +32,11 @@ export class SelectionKeeper {
     const isAt = (place, [node, offset]) => place?.node === node && place.offset === offset;
     const unmoved = () => ends().every((end, i) => isAt(this.#places[i], end));
     if (!unmoved()) {
-      const [start, end] = ends(), text = String(range);
+      const [start, end] = ends(), text = (this.#text = String(range));
       this.#places = [this.#note(...start, "", text.slice(0, QUOTE)), this.#note(...end, text.slice(-QUOTE), "")];
     }
     change();
-    if (unmoved()) return;
+    if (unmoved() || (this.#text && String(range) === this.#text)) return;
     const found = this.#places.map((place) => this.#find(place));
     if (!found.every(Boolean)) return;
     getSelection().setBaseAndExtent(...(backward ? found.reverse() : found).flat());
@@ -61,7 +62,9 @@ export class SelectionKeeper {
     if (node.isConnected && isText(node) && node.data.startsWith(lead)) return [node, offset];
     if (!block.isConnected) block = path.reduce((parent, index) => parent?.children[index], this.#root);
     if (!block) return null;
-    const quoted = block.textContent.lastIndexOf(before + after, distance - before.length);
+    const text = block.textContent, from = distance - before.length;
+    const [back, on] = [text.lastIndexOf(before + after, from), text.indexOf(before + after, from)];
+    const quoted = back < 0 || (on >= 0 && on - from < from - back) ? on : back;
     if (quoted >= 0) distance = quoted + before.length;
     const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {

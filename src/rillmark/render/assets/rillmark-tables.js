@@ -7,8 +7,8 @@ const FORMULA = /^[\s\p{C}]*[=+\-@＝＋－＠]/u;
 const NUMBER = /^[+-]?[$€£¥]?[\d.,]*%?$/;
 
 /** The stylesheet sizes a cell by its own text alone, so that a later row cannot rewrap an earlier one. */
-export function measureCell(cell) {
-  if (!/^T[HD]$/.test(cell.nodeName) || cell.dataset.length === "long") return;
+export function measureCell(cell, mayShrink = false) {
+  if (!/^T[HD]$/.test(cell.nodeName) || (cell.dataset.length === "long" && !mayShrink)) return;
   const length = cell.textContent.replace(WIDE, "nn").length > LONG ? "long" : "short";
   if (cell.dataset.length !== length) cell.dataset.length = length;
 }

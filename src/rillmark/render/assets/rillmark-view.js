@@ -1,15 +1,15 @@
 // Applies patch frames to an element.
 
 import { drawDiagram, isDiagram } from "./rillmark-diagrams.js";
-import { isElement, lastBlock, morph, parse, within } from "./rillmark-dom.js";
+import { isElement, lastBlock, parse, within } from "./rillmark-dom.js";
 import { adopt, decorate, undecorate } from "./rillmark-enhance.js";
 import { Fade } from "./rillmark-fade.js";
 import { Folds } from "./rillmark-folds.js";
-import { Part } from "./rillmark-parts.js";
+import { Part, partOf } from "./rillmark-parts.js";
 import { SelectionKeeper } from "./rillmark-selection.js";
 import { measureCell } from "./rillmark-tables.js";
 
-const VERSION = 1;
+const VERSIONS = [1, 2];
 const BROKEN = ["truncated", "stopped", "failed"];
 const OWN_NOTE = -1; // an id that no frame uses
 
@@ -20,6 +20,7 @@ export class GapError extends Error {}
 export class View extends EventTarget {
   seq = 0;
   ended = false;
+  isDocument = false; // its text is edited in place
   wait = null; // { stage, startedAt, since }, where `since` is the start by `performance.now()`
   state = null; // { name, id, replaces }
   notes = []; // { code, message }
@@ -30,6 +31,7 @@ export class View extends EventTarget {
   #options;
   #caret = null;
   #undrawn = new Set();
+  #edits = null; // the ids that the latest frame of a document touched: { reworded, restyled }
 
   constructor(element, { copyButtons = true, fade = true, mermaid = null, keepContent = false } = {}) {
     super();
@@ -49,12 +51,38 @@ export class View extends EventTarget {
     return this.ended ? (this.notes.find(({ code }) => BROKEN.includes(code))?.code ?? "complete") : null;
   }
 
+  get arriving() {
+    return !this.ended && !this.isDocument;
+  }
+
+  /** Where the latest frame edited a document, as ids. New words hide what they only restyle elsewhere. */
+  get changed() {
+    const { reworded = [], restyled = [] } = this.#edits ?? {};
+    return [...new Set(reworded.length ? reworded : restyled)].filter((id) => this.#parts.has(id));
+  }
+
+  /** The element of an id, or a `Range` if it has none. Null if nothing of it is on the page. */
+  boxOf(id) {
+    const part = this.#parts.get(id), nodes = part?.topNodes() ?? [];
+    if (part?.element || !nodes.length) return part?.element ?? null;
+    const range = new Range();
+    range.setStartBefore(nodes[0]);
+    range.setEndAfter(nodes.at(-1));
+    return range;
+  }
+
+  /** The id of the innermost element or segment that holds `node`, or null. */
+  idAt(node) {
+    return (this.element.contains(node) && partOf(node).id) || null;
+  }
+
   apply(frame) {
     const fresh = "v" in frame;
-    if (fresh && frame.v !== VERSION) throw new Error(`unknown patch format version ${frame.v}`);
+    if (fresh && !VERSIONS.includes(frame.v)) throw new Error(`unknown patch format version ${frame.v}`);
     if (!fresh && frame.seq <= this.seq) return;
     if (!fresh && frame.seq !== this.seq + 1) throw new GapError(`frame ${frame.seq} follows ${this.seq}`);
-    this.#fade.begin(fresh);
+    this.#fade.begin(fresh || this.isDocument);
+    this.#edits = this.isDocument && !fresh ? { reworded: [], restyled: [] } : null;
     this.#selection.keep(() => {
       if (fresh) {
         this.#folds.remember();
@@ -89,63 +117,97 @@ export class View extends EventTarget {
 
   #reset() {
     this.#parts = new Map([[0, new Part(0, null, this.element)]]);
-    Object.assign(this, { ended: false, wait: null, state: null, notes: [] });
+    Object.assign(this, { ended: false, isDocument: false, wait: null, state: null, notes: [] });
   }
 
-  #run([name, id, ...rest]) {
+  #run([name, id, ...rest], sibling) {
     const part = this.#parts.get(id);
     switch (name) {
-      case "open": return this.#open(id, ...rest);
-      case "bare": return this.#add(id, rest[0]).makeBare();
-      case "loose": return part.loosen();
-      case "html": return this.#fill(part ?? this.#add(id, rest[0]), rest[1]);
+      case "open": return this.#open(id, ...rest, sibling);
+      case "bare": return Object.assign(this.#add(id, rest[0], sibling), { bare: true }).fit();
+      case "after": return this.#insert(part, rest);
+      case "retag": return this.#retag(part, parse(rest[0]).firstElementChild);
+      case "loose": case "tight": return this.#space(part, name === "loose");
+      case "html": return this.#fill(part ?? this.#add(id, rest[0], sibling), rest[1]);
       case "text": return this.#append(part, ...rest);
       case "remove": return this.#remove(part);
       case "wait": return this.#startWait(id, ...rest);
       case "wait_end": return void (this.wait = null);
       case "state": return void (this.state = { name: id, id: rest[0], replaces: rest[1] });
       case "note": return this.notes.push({ code: id, message: rest[0] });
+      case "document": return void (this.isDocument = true);
       case "end": return void (this.ended = true);
       default: throw new Error(`unknown patch operation ${name}`);
     }
+  }
+
+  #insert(sibling, op) {
+    this.#run(op, sibling);
+    this.#parts.get(op[1]).next?.fit();
   }
 
   #startWait(stage, startedAt, age) {
     this.wait = { stage, startedAt, since: performance.now() - age * 1000 };
   }
 
-  #add(id, parent, element = null) {
-    const part = new Part(id, this.#parts.get(parent), element);
+  #add(id, parentId, sibling, element = null) {
+    const parent = this.#parts.get(parentId);
+    const part = new Part(id, parent, element, sibling === parent ? null : (sibling ?? parent.last));
     this.#parts.set(id, part);
+    this.#edits?.reworded.push(id);
     return part;
   }
 
-  #open(id, parent, html) {
+  #open(id, parent, html, sibling) {
     const element = html ? parse(html).firstElementChild : null;
-    const part = this.#add(id, parent, element);
+    const part = this.#add(id, parent, sibling, element);
     if (!element) return;
+    part.nodes = [...element.childNodes];
     part.host().insertBefore(element, part.following());
     this.#decorate(element);
     this.#fade.opened(element);
   }
 
+  #retag(part, target) {
+    part.retag(target);
+    this.#decorate(part.element);
+    this.#edits?.reworded.push(part.id);
+    this.#refresh(part.element);
+  }
+
+  #space(list, loose) {
+    list.space(loose);
+    this.#edits?.restyled.push(list.id);
+  }
+
   #fill(part, html) {
+    const words = () => part.nodes.map((node) => node.textContent).join(""), before = this.#edits && words();
     this.#fade.count(part.nodes, -1);
-    part.nodes = morph(part.host(), part.nodes, [...parse(html).childNodes], part.following());
+    part.fill([...parse(html).childNodes]);
     this.#fade.count(part.nodes, 1);
     for (const node of part.nodes) if (isElement(node)) this.#decorate(node);
-    measureCell(part.host());
+    this.#edits?.[words() === before ? "restyled" : "reworded"].push(part.id);
+    this.#refresh(part.host());
   }
 
   #append(part, text, depth) {
     part.appendText(text, depth);
     this.#fade.grow(text.length);
-    measureCell(part.host());
+    this.#edits?.reworded.push(part.id);
+    this.#refresh(part.host());
   }
 
   #remove(part) {
     this.#fade.count(part.topNodes(), -1);
     part.remove(this.#parts);
+    this.#edits?.reworded.push((part.next ?? part.previous ?? part.parent).id);
+    this.#refresh(part.host());
+  }
+
+  /** What the view derives from the text of a cell or a code block. */
+  #refresh(element) {
+    measureCell(element, this.isDocument);
+    if (this.#edits && this.#options.mermaid && element.nodeName === "CODE") this.#undrawn.add(element);
   }
 
   #decorate(element) {
@@ -165,9 +227,9 @@ export class View extends EventTarget {
   }
 
   #showProgress() {
-    const busy = String(!this.ended);
+    const busy = String(this.arriving);
     if (this.element.ariaBusy !== busy) this.element.ariaBusy = busy;
-    const caret = this.ended || this.wait ? null : lastBlock(this.element);
+    const caret = !this.arriving || this.wait ? null : lastBlock(this.element);
     if (caret !== this.#caret) this.#caret?.removeAttribute("data-caret");
     (this.#caret = caret)?.toggleAttribute("data-caret", true);
   }
