@@ -21,6 +21,7 @@ connect(view, "events", {
     document.body.dataset.status = status;
     byId("status").textContent = view.isDocument && status === "done" ? "No longer watching" : LABELS[status];
     byId("stage").classList.toggle("watched", view.isDocument);
+    view.element.classList.toggle("rillmark-reflow", view.isDocument); // People wrap the lines of their files.
     if (status !== "failed") return;
     stopClock();
     // The text's last line says that it failed. This adds the reason, if there is one.
@@ -29,12 +30,9 @@ connect(view, "events", {
   },
 });
 
-// An edit comes into view, unless some of it is in sight. What a fold hides stands where the fold does.
+// An edit comes into view, unless some of it is in sight.
 view.addEventListener("change", () => {
-  const places = view.changed.slice(0, 500).map((id) => view.boxOf(id)).filter(Boolean).map((box) => {
-    for (let node = box.startContainer ?? box; node; node = node.parentNode) if (node.open === false) box = node;
-    return box.getBoundingClientRect();
-  });
+  const places = view.changed.slice(0, 500).map((id) => view.rectOf(id)).filter(Boolean);
   const inSight = ({ top, bottom }) => bottom > document.querySelector("header").offsetHeight && top < innerHeight;
   if (places.length && !places.some(inSight)) scrollBy(0, places[0].top - innerHeight / 3);
 });

@@ -26,7 +26,7 @@ export async function drawDiagram(code, script) {
   if (!frames.has(script)) frames.set(script, load(script));
   const mermaid = await frames.get(script);
   const result = source && await mermaid?.render(`diagram-${++count}`, source).catch(() => null);
-  if (drawn.get(code) !== source) return;
+  if (drawn.get(code) !== source || !code.parentElement) return;
   const showsSource = pre.querySelector("[data-rillmark-controls=diagram]")?.hidden;
   for (const old of pre.querySelectorAll("[data-rillmark-controls=diagram], [data-icon=swap]")) old.remove();
   if (result) show(picture(result.svg), code, showsSource);

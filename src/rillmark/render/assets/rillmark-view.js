@@ -71,6 +71,13 @@ export class View extends EventTarget {
     return range;
   }
 
+  /** Where an id stands in the window, or null. What a fold hides stands where the fold does. */
+  rectOf(id) {
+    let box = this.boxOf(id);
+    for (let node = box?.startContainer ?? box; node; node = node.parentNode) if (node.open === false) box = node;
+    return box && box.getBoundingClientRect();
+  }
+
   /** The id of the innermost element or segment that holds `node`, or null. */
   idAt(node) {
     return (this.element.contains(node) && partOf(node).id) || null;
@@ -200,6 +207,7 @@ export class View extends EventTarget {
   #remove(part) {
     this.#fade.count(part.topNodes(), -1);
     part.remove(this.#parts);
+    if (part.element?.nodeName === "CODE") undecorate(part.host()); // Its <pre> may stay, for other content.
     this.#edits?.reworded.push((part.next ?? part.previous ?? part.parent).id);
     this.#refresh(part.host());
   }
