@@ -93,12 +93,12 @@ def read_bytes(path: str) -> Iterator[bytes]:
         raise CommandError("standard input is closed")
     with open(sys.stdin.fileno() if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
         while data := file.read(_READ_SIZE):
-            with _interrupt_deferred():
+            with interrupt_deferred():
                 yield data
 
 
 @contextmanager
-def _interrupt_deferred() -> Iterator[None]:
+def interrupt_deferred() -> Iterator[None]:
     """Let a first Ctrl-C wait until the chunk in hand is parsed and written, so that none of it is lost."""
     interrupted = False
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from rillmark.cli.errors import CommandError, describe, say
 from rillmark.cli.options import add_html_options, add_input_options, html_options
-from rillmark.cli.reading import read_source
+from rillmark.cli.reading import has_arrived, read_source
 from rillmark.engine.errors import InputError
 from rillmark.providers.sources import rendered
 from rillmark.render.html.highlight import pygments_highlighter
@@ -19,7 +19,7 @@ from rillmark.render.html.options import HtmlOptions
 from rillmark.serve.page.local_page import LocalPage
 from rillmark.serve.page.piped_frames import PipedFrames
 
-_WEB_EXTRA = ("starlette", "uvicorn", "latex2mathml")
+_WEB_EXTRA = ("starlette", "uvicorn", "latex2mathml", "watchfiles")
 
 
 class _InputFailure(Exception):
@@ -34,10 +34,7 @@ class _Reading:
         self.status: int | None = None
 
     def frames(self) -> Iterator[Frame]:
-        from rillmark.render.math.mathml import mathml
-
-        hooks = Hooks(highlight=pygments_highlighter, math=mathml)
-        options = HtmlOptions(**html_options(self._args), hooks=hooks)
+        options = HtmlOptions(**html_options(self._args), hooks=_hooks())
         renderer = PipedFrames(options)
         try:
             yield from rendered(read_source(self._args), renderer, options)
@@ -53,6 +50,12 @@ class _Reading:
             raise _InputFailure(problem)
 
 
+def _hooks() -> Hooks:
+    from rillmark.render.math.mathml import mathml
+
+    return Hooks(highlight=pygments_highlighter, math=mathml)
+
+
 def port_number(text: str) -> int:
     if not (text.isdecimal() and int(text) < 1 << 16):
         raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
@@ -63,15 +66,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
     add_html_options(parser)
     parser.add_argument("--port", type=port_number, default=0, help="default: any free port")
+    parser.add_argument("--watch", action="store_true", help="show FILE again each time that it is saved")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.file != "-":
         os.stat(args.file)  # A mistyped name needs no server.
+    if args.watch:
+        return _watch(args)
     reading = _Reading(args)
     with _bind(args) as page:
         try:
-            print(f"Serving on {page.url} (Ctrl-C to stop)", flush=True)
+            _announce(page)
             try:
                 page.show(reading.frames())
             except _InputFailure as failure:
@@ -82,6 +88,25 @@ def run(args: argparse.Namespace) -> int:
             if reading.status is None:
                 raise
     return reading.status
+
+
+def _watch(args: argparse.Namespace) -> int:
+    if args.file == "-" or not has_arrived(args.file):
+        raise CommandError("--watch needs the name of a file, not a pipe or a folder")
+    if args.unwrap or args.input_format != "markdown":
+        raise CommandError("--watch shows a Markdown file as it is, so it takes neither --from nor --unwrap")
+    with _bind(args) as page:
+        from rillmark.cli.watching import watched_frames
+        from rillmark.document.editable import Document
+
+        document = Document("", **html_options(args), hooks=_hooks())
+        _announce(page)
+        page.show(watched_frames(args.file, args.encoding, document))
+    return 0
+
+
+def _announce(page: LocalPage) -> None:
+    print(f"Serving on {page.url} (Ctrl-C to stop)", flush=True)
 
 
 def _bind(args: argparse.Namespace) -> LocalPage:
