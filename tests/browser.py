@@ -42,7 +42,7 @@ AT_BOTTOM = "() => scrollY > 0 && document.scrollingElement.scrollHeight - inner
 CANONICAL = r"""(html) => {
   const template = document.createElement("template");
   template.innerHTML = html;
-  const tags = /\s*(<\/?(?:p|[uo]l|li|pre|blockquote|table|thead|tbody|t[rhd]|div|details|summary|section|h[r1-6])\b[^>]*>)\s*/g;
+  const tags = /\s*(<\/?(?:p|[uo]l|li|pre|blockquote|table|thead|tbody|t[rhd]|d[ltd]|div|details|summary|section|h[r1-6])\b[^>]*>)\s*/g;
   return template.innerHTML.replace(tags, "$1");
 }"""  # noqa: E501
 

@@ -1,4 +1,4 @@
-"""Logs read back into equal events, and the stored logs of version 1 stay readable."""
+"""Logs read back into equal events, and the stored logs of each version stay readable."""
 
 import dataclasses
 import json
@@ -121,7 +121,7 @@ def holds(new, old):
     return new == old
 
 
-# The stored files are what version 1 wrote. Never write them again: add files for a new version.
+# The stored files are what their version wrote. Never write them again: add files for a new version.
 @pytest.mark.parametrize("name", ["events-v1.jsonl", "events-v1.sse"])
 def test_stored_event_logs_open(name):
     written = [json.loads(line) for line in (STORED / "events-v1.jsonl").read_bytes().splitlines()]
@@ -144,3 +144,12 @@ def test_stored_patch_logs_and_snapshots_open(name):
         view.apply(frame)
     assert view.ended
     assert view.html() == (STORED / "page-v1.html").read_text("utf-8")
+
+
+def test_the_stored_edits_of_a_document_open():
+    view, names = rillmark.HtmlView(), set()
+    for frame in rillmark.read_patches((STORED / "patches-v2.jsonl").read_bytes()):
+        view.apply(frame)
+        names |= {op[0] for op in frame["ops"]}
+    assert names >= {"document", "after", "retag", "loose", "tight"}
+    assert view.html() == (STORED / "page-v2.html").read_text("utf-8")
