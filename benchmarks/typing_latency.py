@@ -99,17 +99,26 @@ def measure(page: Page, url: str, text: str, keys: int) -> list[str]:
     page.wait_for_timeout(2000)
     letters = [" " if number % 6 == 3 else "a" for number in range(keys)]
 
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
+
+    def thread_time() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(1000 * metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
     def typed(script: str, letter: str) -> float:
         page.evaluate(script)
         page.keyboard.press(letter)
         return page.evaluate("time")
 
     def summary(time_of) -> str:
-        times = []
+        times, work = [], []
         for letter in letters:
             page.wait_for_timeout(100)
+            before = thread_time()
             times.append(time_of(letter))
-        return f"{median(times):,.0f} ({max(times):,.0f})"
+            work.append(thread_time() - before)
+        return f"{median(times):,.0f} ({max(times):,.0f}) / {median(work):,.0f}"
 
     both = summary(lambda letter: typed(AWAIT_BOTH, letter))
     page.evaluate(AWAIT_BURST, "Z")
@@ -137,7 +146,7 @@ def main() -> None:
                     page.set_default_timeout(300_000)
                     rows.append([name, *measure(page, server.url, text, args.keys)])
         print(f"{describe_machine()}, Chromium {browser.version} without a GPU")
-    print("Milliseconds to the next paint: the median, and the worst in brackets.")
+    print("Milliseconds to the next paint: median (worst) / median CPU time of the page's thread.")
     print("Keys a second: typed without a pause, until the preview shows the last.\n")
     headings = ["Text", "Characters", "Text area alone", "Preview alone", "Both", "Keys a second", "Opening"]
     print_table(headings, rows)

@@ -2,7 +2,7 @@
 
 import { View } from "./assets/rillmark.js";
 import { difference } from "./difference.js";
-import { groupBlocks } from "./groups.js";
+import { groupBlocks, markLongTables } from "./groups.js";
 
 const [source, pane, problem] = ["source", "pane", "problem"].map((id) => document.getElementById(id));
 const LINE_HEIGHT = parseFloat(getComputedStyle(source).lineHeight); // Lines do not wrap.
@@ -52,6 +52,7 @@ async function sendText() {
   key ??= answer.key;
   sent = text;
   for (const frame of answer.frames) view.apply(frame);
+  markLongTables(view.element);
   if (problem.textContent) problem.textContent = "";
   showChange();
 }

@@ -34,3 +34,8 @@ export function groupBlocks(element) {
     }
   }).observe(element, { childList: true });
 }
+
+/** For the stylesheet. With `:has()` it would count the rows again for each one that is added. */
+export function markLongTables(element) {
+  for (const body of element.querySelectorAll("tbody")) body.parentNode.toggleAttribute("data-long", body.childElementCount >= 500);
+}

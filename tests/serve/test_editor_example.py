@@ -99,6 +99,13 @@ def test_every_block_stays_in_a_group_and_in_order(editor):
         assert editor.evaluate(grouped) in groups
 
 
+def test_the_rows_of_a_long_table_stand_alone_and_line_up(editor):
+    paste(editor, "| a | b |\n|-|-|\n| Many more words than the others | d |\n" + "| e | f |\n" * 499)
+    see(editor, "Many more")
+    assert editor.locator("tr").last.evaluate("(row) => getComputedStyle(row).contain") == "content"
+    assert len({editor.locator("tr > :last-child").nth(row).bounding_box()["x"] for row in range(3)}) == 1
+
+
 def test_the_preview_catches_up_after_a_refusal_a_lost_answer_and_a_reload(editor):
     paste(editor, "> " * 5000)
     editor.get_by_text("The preview is behind").wait_for()
