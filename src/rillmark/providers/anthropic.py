@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from rillmark.providers.calls import Call
 from rillmark.providers.fields import as_json, get, items, word
 from rillmark.providers.passage import citation_of
 from rillmark.providers.provider import Provider
-from rillmark.providers.transcript import Transcript
 
 _EVENTS = (
     *("content_block_delta", "content_block_start", "content_block_stop"),
@@ -15,10 +13,7 @@ _EVENTS = (
 
 
 class Anthropic(Provider):
-    def __init__(self, out: Transcript) -> None:
-        super().__init__(out)
-        self._calls: dict[str, Call] = {}  # by the block's index
-        self._after_text = self._cited = self._handed_over = False
+    _after_text = _cited = _handed_over = False
 
     def read(self, event: Any, kind: str) -> bool:
         is_whole = kind == "message" and word(event, "role") == "assistant" and get(event, "stop_reason")
@@ -33,9 +28,7 @@ class Anthropic(Provider):
         elif kind == "content_block_stop":
             self._stop_block(index)
         elif kind == "message_start":
-            self.out.count(
-                get(event, "message", "usage", "input_tokens")
-            )  # its output count is a placeholder
+            self.out.count(get(event, "message", "usage"), "input_tokens")  # the other is a placeholder
             self._read_blocks(get(event, "message"))
         elif kind == "message_stop":
             self._after_text = self._handed_over = False
@@ -60,7 +53,7 @@ class Anthropic(Provider):
         self._after_text, self._cited = kind == "text", cited
         self._handed_over &= kind != "text"
         if kind.endswith("tool_use"):
-            call = self._calls[index] = self.calls.start(word(block, "id|tool_use_id"), word(block, "name"))
+            call = self.calls.start(word(block, "id|tool_use_id"), word(block, "name"), index)
             call.values = get(block, "input|partial_json")
         elif kind.endswith("tool_result"):
             content = get(block, "content")
@@ -77,20 +70,16 @@ class Anthropic(Provider):
         elif kind in ("thinking", "thinking_delta"):
             self.out.say(get(content, "thinking"), reasoning=True)
         elif kind == "input_json_delta":
-            if index not in self._calls:
-                self._calls[index] = self.calls.start("", "")
-            self.calls.add(self._calls[index], get(content, "partial_json"))
+            self.calls.add(self.calls.at(index), get(content, "partial_json"))
         elif citation := get(content, "citation"):
             self.text.cite_at_end(citation_of(citation))
 
     def _stop_block(self, index: str) -> None:
         self.text.flush()
-        if call := self._calls.pop(index, None):
-            self.calls.end(call)
+        self.calls.end_at(index)
 
     def _read_end(self, end: Any, usage: Any) -> None:
-        thinking = get(usage, "output_tokens_details", "thinking_tokens")
-        self.out.count(get(usage, "input_tokens"), get(usage, "output_tokens"), thinking)
+        self.out.count(usage, "input_tokens", "output_tokens", "output_tokens_details.thinking_tokens")
         if reason := get(end, "stop_reason"):
             if reason == "refusal":
                 self.out.refuse(get(end, "stop_details", "explanation"))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from rillmark.providers.calls import Call
 from rillmark.providers.errors import ProviderError
 from rillmark.providers.fields import error_message, get, items, word
 from rillmark.providers.provider import Provider
@@ -13,8 +12,7 @@ from rillmark.vocabulary import Citation
 class Bedrock(Provider):
     def __init__(self, out: Transcript) -> None:
         super().__init__(out)
-        self._calls: dict[str, Call] = {}  # by the block's index
-        self._results: dict[str, Any] = {}
+        self._results: dict[str, Any] = {}  # by the block's index
 
     def read(self, event: Any, kind: str) -> bool:
         if not (isinstance(event, dict) and len(event) == 1):
@@ -25,12 +23,11 @@ class Bedrock(Provider):
             self._read_delta(get(body, "delta"), index)
         elif name == "contentBlockStart":
             if tool := get(body, "start", "toolUse"):
-                self._calls[index] = self.calls.start(word(tool, "toolUseId"), word(tool, "name"))
+                self.calls.start(word(tool, "toolUseId"), word(tool, "name"), index)
             self._results[index] = get(body, "start", "toolResult")
         elif name == "contentBlockStop":
             self.text.restart()
-            if call := self._calls.pop(index, None):
-                self.calls.end(call)
+            self.calls.end_at(index)
         elif name == "messageStart":
             self.expect_end(True)
             self.out.new_block()
@@ -38,7 +35,7 @@ class Bedrock(Provider):
             self.out.stop(get(body, "stopReason"))
         elif name == "metadata" and (usage := get(body, "usage")):
             self.expect_end()
-            self.out.count(get(usage, "inputTokens"), get(usage, "outputTokens"))
+            self.out.count(usage, "inputTokens", "outputTokens")
         elif word(name).endswith("Exception"):
             raise ProviderError(error_message(body or name))
         else:
@@ -51,9 +48,7 @@ class Bedrock(Provider):
         self.text.say(get(delta, "text"))
         self.out.say(get(delta, "reasoningContent", "text"), reasoning=True, part=index)
         if arguments := get(delta, "toolUse", "input"):
-            if index not in self._calls:
-                self._calls[index] = self.calls.start("", "")
-            self.calls.add(self._calls[index], arguments)
+            self.calls.add(self.calls.at(index), arguments)
         for block in items(delta, "toolResult"):
             result = self._results.get(index)
             failed = word(result, "status") == "error"

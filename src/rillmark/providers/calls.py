@@ -67,10 +67,10 @@ class Calls:
 
     def __init__(self, give: Callable[[Part], None], on_edge: Callable[[], None]) -> None:
         self._give, self._on_edge = give, on_edge
+        self.by_index: dict[str, Call] = {}  # by the place that the provider gives each in its answer
         self._queue: deque[Call | Part] = deque()
         self._unended: list[Call] = []
         self._by_id: dict[str, Call] = {}  # "" stands for the latest call that has none
-        self._by_index: dict[str, Call] = {}
         self._unanswered: defaultdict[str, deque[Call]] = defaultdict(deque)  # calls with no id, by name
         self._numbers = count(1)
 
@@ -78,9 +78,11 @@ class Calls:
     def is_cut(self) -> bool:
         return any(call.is_open_json for call in self._unended)
 
-    def start(self, id: str, name: str) -> Call:
+    def start(self, id: str, name: str, index: str | None = None) -> Call:
         call = Call(id if id and id not in self._by_id else self._new_id(id), name)
         self._by_id[call.id] = self._by_id[id] = call
+        if index is not None:
+            self.by_index[index] = call
         self._unended.append(call)
         if not id:
             self._unanswered[name].append(call)
@@ -94,6 +96,11 @@ class Calls:
         call.name = name or call.name
         return call
 
+    def at(self, index: str, id: str = "", name: str = "") -> Call:
+        call = self.by_index.get(index) or self.start(id, name, index)
+        call.name = name or call.name
+        return call
+
     def add(self, call: Call, arguments: Any) -> None:
         text = as_text(arguments)
         if text and not call.is_repeated_by(text):
@@ -104,7 +111,7 @@ class Calls:
         """A piece in OpenAI's manner. Imitators may reuse the index or the id, or leave either out."""
         if not (id or name or arguments):
             return
-        call = self._by_index.get(index)
+        call = self.by_index.get(index)
         if id and not index:
             call = self._by_id.get(id, call)
         if call is None or self._is_another(call, id, name, as_text(arguments)):
@@ -112,7 +119,7 @@ class Calls:
             call.will_end = False
         else:
             call.add_name(name)
-        self._by_index[index] = call
+        self.by_index[index] = call
         self.add(call, arguments)
 
     def end(self, call: Call, arguments: Any = None) -> None:
@@ -126,6 +133,10 @@ class Calls:
                 self.add(call, "\n" + whole)
             call.ended = True
             self._enqueue(call)
+
+    def end_at(self, index: str) -> None:
+        if call := self.by_index.pop(index, None):
+            self.end(call)
 
     def result(self, id: str, value: Any, name: str = "", *, failed: bool = False) -> None:
         waiting = None if id else self._unanswered[name]
@@ -147,7 +158,7 @@ class Calls:
         for call in self._unended:
             self.end(call)
         self._unended.clear()
-        self._by_index.clear()
+        self.by_index.clear()
 
     def _new_id(self, stem: str) -> str:
         ids = (f"{stem or 'call'}_{number}" for number in self._numbers)

@@ -38,8 +38,7 @@ class Gemini(Provider):
             self._read_tool(part)
         for _, citation in citations:
             self._cite(citation)
-        counts = ("promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
-        self.out.count(*(get(usage, name) for name in counts))
+        self.out.count(usage, "promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
         reason = get(candidate, "finishReason")
         if blocked := get(event, "promptFeedback", "blockReason"):
             self.out.stop(blocked, refused=True)

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-from rillmark.providers.fields import get, items, number, word
+from rillmark.providers.fields import get, items, word
 from rillmark.providers.provider import Provider
-from rillmark.providers.transcript import Transcript
-from rillmark.stream.parts import Usage
 
 _REASONS = "finishReason|stopReason|done_reason|status"
+_COUNTS = ("input_tokens", "output_tokens", "output_token_details.reasoning")
 _ENVELOPES = {"on_chat_model_stream": "chunk", "on_tool_end": "output"}
 
 
 class LangChain(Provider):
-    def __init__(self, out: Transcript) -> None:
-        super().__init__(out)
-        self._gives_reasons = False
-        self._index = ""
+    _gives_reasons = False
+    _index = ""
 
     def read(self, event: Any, kind: str) -> bool:
         if isinstance(event, dict) and (field := _ENVELOPES.get(word(event, "event"))):
@@ -44,8 +41,7 @@ class LangChain(Provider):
         self.out.refuse(get(extra, "refusal"))
         for piece in [*pieces, *(items(message, "invalid_tool_calls") if is_whole else ())]:
             self._read_call(piece)
-        if usage := get(message, "usage_metadata"):
-            self._count(usage)
+        self.out.count(get(message, "usage_metadata"), *_COUNTS, adds=True)
         is_last = is_whole or word(message, "chunk_position") == "last"
         metadata = get(message, "response_metadata")
         reason = get(metadata, "incomplete_details", "reason") or get(metadata, _REASONS)
@@ -84,16 +80,3 @@ class LangChain(Provider):
         self.calls.add_indexed(
             word(piece, "index"), word(piece, "id"), word(piece, "name"), get(piece, "args")
         )
-
-    def _count(self, usage: Any) -> None:
-        """Chunks' counts add up."""
-        sums = self.out.usage
-        self.out.usage = Usage(
-            _sum(sums.input_tokens, number(usage, "input_tokens")),
-            _sum(sums.output_tokens, number(usage, "output_tokens")),
-            _sum(sums.reasoning_tokens, number(usage, "output_token_details", "reasoning")),
-        )
-
-
-def _sum(first: int | None, second: int | None) -> int | None:
-    return first if second is None else (first or 0) + second

@@ -21,7 +21,7 @@ class Ollama(Provider):
             function = get(call, "function")
             calls.end(calls.start(word(call, "id"), word(function, "name")), get(function, "arguments"))
         if get(event, "done"):
-            out.count(get(event, "prompt_eval_count"), get(event, "eval_count"))
+            out.count(event, "prompt_eval_count", "eval_count")
             out.stop(get(event, "done_reason"))
             out.new_block()
         return True

@@ -5,11 +5,13 @@ from typing import Any
 
 from rillmark.providers.errors import ProviderError
 from rillmark.providers.fields import error_message, first_answer, get, items, word
-from rillmark.providers.litellm import correct_ending
 from rillmark.providers.passage import citation_of
 from rillmark.providers.provider import Provider
 from rillmark.providers.transcript import Transcript, is_good
 from rillmark.vocabulary import Citation
+
+#: `chat.completions.stream()` wraps each chunk, and so does Mistral's SDK, in an event with no type.
+_ENVELOPES = {"chunk": "chunk", "": "data"}
 
 
 class OpenAiChat(Provider):
@@ -18,8 +20,8 @@ class OpenAiChat(Provider):
         self._listed: set[tuple[int, str]] = set()
 
     def read(self, event: Any, kind: str) -> bool:
-        if kind == "chunk":  # `chat.completions.stream()` wraps each one
-            event = get(event, "chunk")
+        if kind in _ENVELOPES and get(event, "choices") is None:
+            event = get(event, _ENVELOPES[kind])
         if get(event, "choices") is None:
             return False
         choice = first_answer(event, "choices")
@@ -33,9 +35,10 @@ class OpenAiChat(Provider):
             self._say(get(choice, "text"))
         if is_last:
             self._read_sources(event, labelled=self.text.has_markers)
-        if usage := get(event, "usage") or get(event, "x_groq", "usage"):
-            thinking = get(usage, "completion_tokens_details", "reasoning_tokens")
-            self.out.count(get(usage, "prompt_tokens"), get(usage, "completion_tokens"), thinking)
+        usage = get(event, "usage") or get(event, "x_groq", "usage")
+        self.out.count(
+            usage, "prompt_tokens", "completion_tokens", "completion_tokens_details.reasoning_tokens"
+        )
         if error := get(choice, "error"):
             raise ProviderError(error_message(error))
         if reason := get(choice, "finish_reason"):
@@ -45,7 +48,13 @@ class OpenAiChat(Provider):
         return True
 
     def finish(self, source: object) -> None:
-        correct_ending(source, self.out)
+        """LiteLLM's chunks say "stop" for any word of the provider's, or none. Its stream knows better."""
+        if hasattr(source, "received_finish_reason") and not (self.out.truncated or get(source, "is_mock")):
+            received = word(source, "received_finish_reason|intermittent_finish_reason")
+            if not (received or get(source, "received_any_finish_reason")):
+                self.out.awaits_end = True
+            elif received and not is_good(received):
+                self.out.stop(received)
 
     def _read_delta(self, delta: Any) -> None:
         content = get(delta, "content")

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from rillmark.providers.calls import Call
 from rillmark.providers.errors import ProviderError
 from rillmark.providers.fields import error_message, get, items, word
 from rillmark.providers.provider import Provider
@@ -10,6 +9,7 @@ from rillmark.providers.transcript import Transcript
 
 _OTHER_CALLS = ("program", "mcp_approval_request", "mcp_list_tools")
 _ARGUMENTS = "arguments|input|code|actions|action|operation|queries|revised_prompt"
+_COUNTS = ("input_tokens", "output_tokens", "output_tokens_details.reasoning_tokens")
 _ARGUMENT_DELTAS = (
     *("function_call_arguments.delta", "mcp_call_arguments.delta", "custom_tool_call_input.delta"),
     *("code_interpreter_call_code.delta", "shell_call_command.delta"),
@@ -19,7 +19,6 @@ _ARGUMENT_DELTAS = (
 class OpenAiResponses(Provider):
     def __init__(self, out: Transcript) -> None:
         super().__init__(out)
-        self._calls: dict[str, Call] = {}  # by the item's place
         self._answers: dict[str, str] = {}  # the call that the item in a place answers
         self._streamed: set[str] = set()  # types of item with deltas, which are not to be read again whole
         self._has_items = False
@@ -55,11 +54,11 @@ class OpenAiResponses(Provider):
             self._enter(part)
             self.text.annotate(get(event, "annotation"))
         elif kind in _ARGUMENT_DELTAS:
-            self.calls.add(self._call(place, None), delta)
-        elif kind.endswith(("arguments.done", "input.done", "code.done")) and place in self._calls:
-            self.calls.end(self._calls[place], get(event, "arguments|input|code"))
+            self.calls.add(self.calls.at(place), delta)
+        elif kind.endswith(("arguments.done", "input.done", "code.done")) and place in self.calls.by_index:
+            self.calls.end(self.calls.at(place), get(event, "arguments|input|code"))
         elif kind == "shell_call_command.added":
-            call = self._call(place, None)
+            call = self.calls.at(place)
             self.calls.add(call, "\n" * bool(call.pieces) + word(event, "command"))
         elif kind == "shell_call_output_content.delta":
             self._streamed.add("shell_call_output")
@@ -74,29 +73,22 @@ class OpenAiResponses(Provider):
             self._part = part
             self.text.restart()
 
-    def _call(self, place: str, item: Any) -> Call:
-        name = word(item, "name") or word(item, "type").removesuffix("_call")
-        if place not in self._calls:
-            self._calls[place] = self.calls.start(word(item, "call_id|id"), name)
-        self._calls[place].name = name or self._calls[place].name
-        return self._calls[place]
-
     def _read_item(self, item: Any, place: str, *, done: bool) -> None:
-        kind, error = word(item, "type"), get(item, "error")
+        kind, id, error = word(item, "type"), word(item, "call_id|id"), get(item, "error")
         failed = bool(error) or word(item, "status") == "failed"
         self.text.flush()
         if kind.endswith("_call") or kind in _OTHER_CALLS:
-            if not done:
-                self._calls.pop(place, None)  # a gateway may give every item one index
-            call = self._call(place, item)
+            name = word(item, "name") or kind.removesuffix("_call")
+            # A gateway may give every item one index.
+            call = self.calls.at(place, id, name) if done else self.calls.start(id, name, place)
             call.values = get(item, _ARGUMENTS)
             if done:
-                self.calls.end(self._calls.pop(place), call.values)
+                self.calls.end(self.calls.by_index.pop(place), call.values)
                 result = error or get(item, "output|outputs|results|tools")
                 if result is not None or failed:
                     self.calls.result(call.id, result, failed=failed)
         elif not done:
-            self._answers[place] = word(item, "call_id|id")
+            self._answers[place] = id
             self.out.new_block()
         elif kind == "message":
             self._read_message(item, place)
@@ -104,7 +96,7 @@ class OpenAiResponses(Provider):
             for index, block in enumerate(items(item, "content") or items(item, "summary")):
                 self.out.say(get(block, "text"), reasoning=True, part=(place, index))
         elif kind.endswith("_output") and kind not in self._streamed:
-            self.calls.result(word(item, "call_id|id"), get(item, "output|result|tools"), failed=failed)
+            self.calls.result(id, get(item, "output|result|tools"), failed=failed)
         self._has_items |= done
 
     def _read_message(self, item: Any, place: str) -> None:
@@ -122,12 +114,10 @@ class OpenAiResponses(Provider):
     def _read_end(self, response: Any, kind: str) -> None:
         for index, item in enumerate([] if self._has_items else items(response, "output")):
             self._read_item(item, str(index), done=True)
-        self._calls, self._streamed, self._has_items = {}, set(), False
+        self._streamed, self._has_items = set(), False
         self._enter(None)
         self.out.new_block()
-        usage = get(response, "usage")
-        thinking = get(usage, "output_tokens_details", "reasoning_tokens")
-        self.out.count(get(usage, "input_tokens"), get(usage, "output_tokens"), thinking)
+        self.out.count(get(response, "usage"), *_COUNTS)
         status = kind if kind in ("incomplete", "failed") else word(response, "status") or kind
         if status == "failed":
             raise ProviderError(error_message(get(response, "error") or "the response failed"))

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from rillmark.providers.calls import Call
 from rillmark.providers.fields import get, items, number, word
 from rillmark.providers.provider import Provider
-from rillmark.providers.transcript import Transcript
 from rillmark.vocabulary import Citation
 
 _EVENTS = (
@@ -15,10 +13,7 @@ _EVENTS = (
 
 
 class PydanticAi(Provider):
-    def __init__(self, out: Transcript) -> None:
-        super().__init__(out)
-        self._calls: dict[str, Call] = {}  # by the part's index
-        self._origin: object = ()
+    _origin: object = ()
 
     def read(self, event: Any, kind: str) -> bool:
         if kind not in _EVENTS:
@@ -31,7 +26,7 @@ class PydanticAi(Provider):
         elif kind == "part_end":
             self.text.flush()
             self.out.awaits_end = False  # a single response's events have no other end
-            if call := self._calls.get(index):
+            if call := self.calls.by_index.get(index):
                 self.calls.end(call, get(part, "args"))
         elif kind == "model_response_rejected":
             self.text.restart()
@@ -57,14 +52,14 @@ class PydanticAi(Provider):
     def _start_part(self, event: Any, part: Any, index: str) -> None:
         kind, origin = word(part, "part_kind"), get(event, "origin")
         self.text.restart()
-        self._calls.pop(index, None)
+        self.calls.by_index.pop(index, None)
         if origin != self._origin:  # another response, which may yet be rejected
             self._origin = origin
             self.out.start_step()
         if not kind == word(event, "previous_part_kind") == "text":  # a cited passage is a part of its own
             self.out.new_block()
         if kind.endswith("tool-call"):
-            self._calls[index] = self.calls.start(word(part, "tool_call_id"), word(part, "tool_name"))
+            self.calls.start(word(part, "tool_call_id"), word(part, "tool_name"), index)
         if kind.endswith("tool-return"):
             self._read_result(part)
         else:
@@ -72,14 +67,14 @@ class PydanticAi(Provider):
 
     def _read_content(self, part: Any, index: str) -> None:
         kind = word(part, "part_kind|part_delta_kind")
-        self.expect_end(kind in ("text", "thinking") or index in self._calls)
+        self.expect_end(kind in ("text", "thinking") or index in self.calls.by_index)
         if kind == "text":
             for citation in items(part, "citations|citations_delta"):
                 self._cite(citation)
             self.text.say(get(part, "content|content_delta"))
         elif kind == "thinking":
             self.out.say(get(part, "content|content_delta"), reasoning=True)
-        elif call := self._calls.get(index):
+        elif call := self.calls.by_index.get(index):
             call.add_name(word(part, "tool_name_delta"))
             if isinstance(arguments := get(part, "args|args_delta"), str):
                 self.calls.add(call, arguments)
@@ -98,8 +93,7 @@ class PydanticAi(Provider):
         self.calls.result(id, get(part, "content"), name, failed=failed)
 
     def _read_end(self, response: Any, usage: Any) -> None:
-        thinking = get(usage, "details", "reasoning_tokens")
-        self.out.count(get(usage, "input_tokens"), get(usage, "output_tokens"), thinking)
+        self.out.count(usage, "input_tokens", "output_tokens", "details.reasoning_tokens")
         details, state = get(response, "provider_details"), word(response, "state")
         own, reason = get(details, "finish_reason"), get(response, "finish_reason")
         self.out.stop((own or reason) if state in ("", "complete") else state)

@@ -125,7 +125,7 @@ class PartReader:
         self._reader.flush()
         parts = self._hand_on()
         if self.ending is None:
-            usage = None if transcript.usage == Usage() else transcript.usage
+            usage = Usage(*transcript.tokens) if transcript.tokens != [None] * 3 else None
             times = timer.first_token, timer.first_text, timer.elapsed()
             self.ending = Finish(*NOWHERE, reason, truncated, transcript.refused, error, *times, usage)
         return [*parts, self.ending]

@@ -9,7 +9,6 @@ from rillmark.providers.fields import error_message, get, word
 from rillmark.providers.framing import DONE
 from rillmark.providers.gemini import Gemini
 from rillmark.providers.langchain import LangChain
-from rillmark.providers.mistral import Mistral
 from rillmark.providers.ollama import Ollama
 from rillmark.providers.openai_chat import OpenAiChat
 from rillmark.providers.openai_responses import OpenAiResponses
@@ -20,7 +19,7 @@ from rillmark.providers.vercel import Vercel
 
 _PROVIDERS: tuple[type[Provider], ...] = (
     *(Anthropic, Vercel, PydanticAi, OpenAiResponses, LangChain),
-    *(OpenAiChat, Gemini, Ollama, Bedrock, Mistral),
+    *(OpenAiChat, Gemini, Ollama, Bedrock),
 )
 
 

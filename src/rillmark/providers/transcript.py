@@ -1,13 +1,12 @@
 """What a model has said so far and how it stopped, in no provider's terms."""
 
-from dataclasses import replace
 from typing import Any
 
 from rillmark.providers.calls import Calls
 from rillmark.providers.errors import StreamError
-from rillmark.providers.fields import word
+from rillmark.providers.fields import number, word
 from rillmark.stream.decoding import Surrogates
-from rillmark.stream.parts import NOWHERE, Part, ReasoningText, Reset, Usage
+from rillmark.stream.parts import NOWHERE, Part, ReasoningText, Reset
 
 #: The finish reasons that are known to mean a whole answer. Gateways pass on any provider's word.
 _GOOD = {
@@ -47,7 +46,7 @@ class Transcript:
     def __init__(self) -> None:
         self.parts: list[Part] = []  # not yet handed on
         self.reason: str | None = None
-        self.usage = Usage()
+        self.tokens: list[int | None] = [None] * 3  # as in `Usage`
         self.truncated = self.refused = False
         self.awaits_end = self.has_ended = False
         self.calls = Calls(self._give, self.new_block)
@@ -80,15 +79,11 @@ class Transcript:
         self.refused |= bool(text)
         self.say(text, part="refusal")
 
-    def count(
-        self, input_tokens: Any = None, output_tokens: Any = None, reasoning_tokens: Any = None
-    ) -> None:
-        if input_tokens is output_tokens is reasoning_tokens is None:
-            return
-        counts = {"input": input_tokens, "output": output_tokens, "reasoning": reasoning_tokens}
-        self.usage = replace(
-            self.usage, **{f"{name}_tokens": n for name, n in counts.items() if type(n) is int}
-        )
+    def count(self, usage: Any, *paths: str, adds: bool = False) -> None:
+        """`paths` lead to the tokens of the input, the output and the reasoning."""
+        for place, path in enumerate(paths if usage else ()):
+            if (tokens := number(usage, *path.split("."))) is not None:
+                self.tokens[place] = tokens + (self.tokens[place] or 0) if adds else tokens
 
     def stop(self, reason: Any = None, *, refused: bool = False) -> None:
         """The provider has finished. With no `reason`, it has only marked the end."""

@@ -49,8 +49,7 @@ class Vercel(Provider):
         elif kind == "abort":
             raise StreamError(f"the stream was aborted: {get(event, 'reason') or 'no reason given'}")
         elif kind == "finish":
-            usage = get(event, "totalUsage|usage")
-            out.count(get(usage, "inputTokens"), get(usage, "outputTokens"), get(usage, "reasoningTokens"))
+            out.count(get(event, "totalUsage|usage"), "inputTokens", "outputTokens", "reasoningTokens")
             reason = get(event, "finishReason") or get(event, "messageMetadata", "finishReason")
             out.stop(get(reason, "unified") or reason or self._step_reason)
         else:
