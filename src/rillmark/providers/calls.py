@@ -78,6 +78,10 @@ class Calls:
     def is_cut(self) -> bool:
         return any(call.is_open_json for call in self._unended)
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._queue and all(call.ended for call in self._unended)
+
     def start(self, id: str, name: str, index: str | None = None) -> Call:
         call = Call(id if id and id not in self._by_id else self._new_id(id), name)
         self._by_id[call.id] = self._by_id[id] = call

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import lru_cache
 from types import SimpleNamespace
@@ -17,18 +17,29 @@ def get(value: Any, *path: str) -> Any:
         if value is None:
             break
         parent = value
-        keyed, spellings = _way_to(names, type(value))  # type: ignore[arg-type]
+        look_up, spellings = _way_to(names, type(value))  # type: ignore[arg-type]
         for name in spellings:
-            if (value := parent.get(name) if keyed else getattr(parent, name, None)) is not None:
+            if (value := look_up(parent, name, None)) is not None:
                 break
     return value
 
 
 @lru_cache(maxsize=4096)
-def _way_to(names: str, kind: type) -> tuple[bool, tuple[str, ...]]:
-    """Whether a value of this kind has keys, not attributes, and the names to try."""
+def _way_to(names: str, kind: type) -> tuple[Callable[[Any, str, None], Any], tuple[str, ...]]:
+    """How to look into a value of this kind, and the names to try."""
     snake_case = re.sub("[A-Z]", r"_\g<0>", names).lower()
-    return issubclass(kind, Mapping), tuple(dict.fromkeys(f"{names}|{snake_case}".split("|")))
+    spellings = tuple(dict.fromkeys(f"{names}|{snake_case}".split("|")))
+    if issubclass(kind, Mapping):
+        return kind.get, spellings
+    is_model = getattr(kind, "__getattr__", object).__module__ == "pydantic.main"
+    has_property = any(hasattr(kind, name) for name in spellings)
+    return _model_field if is_model and not has_property else getattr, spellings
+
+
+def _model_field(model: Any, name: str, _: None) -> Any:
+    """`getattr` would have pydantic raise for each field that is missing, which is slow."""
+    fields = model.__dict__
+    return (fields if name in fields else model.__pydantic_extra__ or fields).get(name)
 
 
 def word(value: Any, *path: str) -> str:

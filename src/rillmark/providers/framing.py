@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from io import StringIO
 from typing import Any
 
 from rillmark.engine.lines import LINE_ENDING
@@ -25,60 +26,85 @@ _JSON = json.JSONDecoder(strict=False)
 class JsonLines:
     """`line` is where the latest value began. `stray` is about a line after it that was passed over."""
 
-    def __init__(self) -> None:
+    _USUAL = re.compile(r"(\{.*\})\n")
+    _name = ""
+
+    def __init__(self, give: Callable[[Any], None]) -> None:
+        self._give = give
         self.line = 0
         self.stray: StreamError | None = None
         self._lines_read = 0
-        self._partial: list[str] = []
+        self._partial = StringIO()
         self._value_lines: list[str] = []
         self._size = 0
         self._skippable = "\ufeff"  # the byte order mark, and later the second half of a CRLF
         self._at_end = False
 
-    def feed(self, text: str) -> Iterator[Any]:
+    def feed(self, text: str) -> None:
         if not text:
             return
-        *ended, rest = LINE_ENDING.split(text.removeprefix(self._skippable))
-        self._skippable = "\n" if text.endswith("\r") else ""
-        for piece in ended:
-            self._hold(piece)
-            yield from self._end_line()
-        self._hold(rest)
+        text, self._skippable = text.removeprefix(self._skippable), "\n" if text[-1] == "\r" else ""
+        if "\r" in text:
+            text = LINE_ENDING.sub("\n", text)
+        if self._partial.tell() and "\n" in text:
+            text, self._partial = self._partial.getvalue() + text, StringIO()
+        position = 0
+        while (end := text.find("\n", position)) >= 0:
+            if self._size or not (after := self._read_usual(text, position)):
+                self._read_line(text[position:end])
+                after = end + 1
+            position = after
+        if position < len(text):
+            self._partial.write(text[position:])
+            self._check_size(self._partial.tell())
 
-    def finish(self) -> Iterator[Any]:
+    def finish(self) -> None:
         """A last value that lacks only its line endings still counts."""
-        if any(self._partial):
+        if line := self._partial.getvalue():
             self._at_end = True
-            yield from self._end_line()
+            self._read_line(line)
         if self._value_lines:
-            yield from self._dispatch()
+            self._dispatch()
 
-    def _hold(self, piece: str) -> None:
-        self._partial.append(piece)
-        self._size += len(piece)
-        if self._size > SIZE_LIMIT:
+    def _read_usual(self, text: str, start: int) -> int:
+        """Reads a whole, well-formed event in one step, and gives its end. Any other goes line by line."""
+        found = self._USUAL.match(text, start)
+        if found is None or self._name or (after := found.end()) - start > SIZE_LIMIT:
+            return 0
+        try:
+            value, end = _JSON.raw_decode(text, found.start(1))
+        except (ValueError, RecursionError):
+            return 0
+        if end != found.end(1):
+            return 0
+        self.line, self.stray = self._lines_read + 1 + text.count("\n", start, found.start(1)), None
+        self._lines_read = self.line + after - end - 1
+        self._give(value)
+        return after
+
+    def _check_size(self, more: int) -> None:
+        if self._size + more > SIZE_LIMIT:
             raise StreamError(f"one event is longer than {SIZE_LIMIT:,} characters", self._lines_read + 1)
 
-    def _end_line(self) -> Iterator[Any]:
-        line = "".join(self._partial)
-        self._partial.clear()
+    def _read_line(self, line: str) -> None:
+        self._check_size(len(line))
         self._lines_read += 1
         if not self._value_lines:
             self.line = self._lines_read
-        yield from self._take(line)
-        self._size = self._size + 1 if self._value_lines else 0
+        self._take(line)
+        self._size = self._size + len(line) + 1 if self._value_lines else 0
 
-    def _take(self, line: str) -> Iterator[Any]:
+    def _take(self, line: str) -> None:
         if _SSE_LINE.match(line):
             raise StreamError("this is SSE, not JSON Lines: use --from sse, or format='sse'", self.line)
         if self._value_lines or line.strip():
             self._value_lines.append(line)
             # The body of an HTTP error may be one indented object, from a lone `{` to a lone `}`.
             if self._value_lines[0].rstrip() != "{" or line.rstrip() == "}":
-                yield from self._dispatch()
+                self._dispatch()
 
-    def _dispatch(self) -> Iterator[Any]:
-        yield self._parse(self._take_value())
+    def _dispatch(self) -> None:
+        self._give(self._parse(self._take_value()))
 
     def _take_value(self) -> str:
         text = "\n".join(self._value_lines).strip()
@@ -103,21 +129,19 @@ class JsonLines:
 
 
 class ServerSentEvents(JsonLines):
-    def __init__(self) -> None:
-        super().__init__()
-        self._name = ""
-        self._unprefixed = False  # Gemini's errors, and HTTP error bodies, are JSON with no `data:`
+    _USUAL = re.compile(rf"(?:event: (?!error|{'|'.join(_KEEP_ALIVES)})[\w.-]+\n)?data: ?(\{{.*\}})\n\n")
+    _unprefixed = False  # Gemini's errors, and HTTP error bodies, are JSON with no `data:`
 
-    def _take(self, line: str) -> Iterator[Any]:
+    def _take(self, line: str) -> None:
         if not line.strip():
             if self._value_lines:
-                yield from self._dispatch()
+                self._dispatch()
             self._name = ""
         elif self._unprefixed or (line[0] == "{" and not self._value_lines):
             self._unprefixed = True
             self._value_lines.append(line)
             if line[0] in "{}" and line.rstrip().endswith("}") and self._object_ends():
-                yield from self._dispatch()
+                self._dispatch()
         elif _SSE_LINE.match(line):
             field, _, value = line.partition(":")
             if field == "data":
@@ -126,8 +150,8 @@ class ServerSentEvents(JsonLines):
                 self._name = value.strip()
         elif line.startswith("error:") and (error := line.removeprefix("error:").strip()):  # llama.cpp
             if self._value_lines:
-                yield from self._dispatch()
-            yield self._error(error)
+                self._dispatch()
+            self._give(self._error(error))
         elif not _OTHER_FIELD.match(line) or (self._at_end and ":" not in line):
             # By the standard this is an unknown field too. It may still explain an end that never comes.
             fault = self._malformed("not a line of SSE", line, self._lines_read)
@@ -144,16 +168,16 @@ class ServerSentEvents(JsonLines):
     def _object_ends(self) -> bool:
         return len(self._value_lines) == 1 or self._value_lines[-1].rstrip() == "}"
 
-    def _dispatch(self) -> Iterator[Any]:
+    def _dispatch(self) -> None:
         text, unprefixed, self._unprefixed = self._take_value(), self._unprefixed, False
         self.stray = None
         if self._name == "error":
-            yield self._error(text)
+            self._give(self._error(text))
         elif text and self._name not in _KEEP_ALIVES:
             value = self._parse(text)
             if unprefixed and not (value.get("error") or value.get("object", value.get("type")) in _BODIES):
                 raise StreamError("this is JSON, not SSE: use --from jsonl, or format='jsonl'", self.line)
-            yield value
+            self._give(value)
 
 
 FRAMINGS = {"sse": ServerSentEvents, "jsonl": JsonLines}

@@ -47,6 +47,10 @@ class Gemini(Provider):
             self.out.stop(reason)
         return True
 
+    def note_said(self, text: str) -> None:
+        super().note_said(text)
+        self._bytes_said += len(text.encode())
+
     def flush(self) -> None:
         cited = {citation for _, citation in self._cited}
         for source in self._sources:

@@ -36,6 +36,10 @@ class Passage:
     def has_markers(self) -> bool:
         return bool(self._markers)
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting
+
     def restart(self) -> None:
         self.flush()
         self.length = 0

@@ -15,6 +15,11 @@ class Provider:
         """Whether the event, whose type is `kind`, is one of this provider's."""
         raise NotImplementedError
 
+    def note_said(self, text: str) -> None:
+        """More of the last event's text has been handed on already. Offsets and blocks must allow for it."""
+        self.text.say(text, self.out.part)
+        self.out.parts.pop()
+
     def finish(self, source: object) -> None:
         """The source has ended by itself."""
 

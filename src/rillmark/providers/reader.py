@@ -1,6 +1,6 @@
 """A provider's stream in, as bytes or as objects; parts out. It is fed like a driver."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from rillmark.providers.errors import MalformedEvent, ProviderError, StreamError, require_whole
@@ -37,9 +37,11 @@ class PartReader:
         self.source: object = None
         self._whole, self._may_be_plain = whole, may_be_plain
         self._decoder = Decoder()
-        self._framing = FRAMINGS[format]() if format else None
+        self._framing = FRAMINGS[format](self._read) if format else None
         self._transcript = Transcript()
         self._reader = EventReader(self._transcript)
+        #: Reads a plain delta and gives its text, once the timer need not see that. Otherwise it gives "".
+        self.plain_text: Callable[[Any], str] = lambda item: ""
         self._timer = Timer(clock, began)
         self._has_events, self._has_parts = bool(format), False
         self._may_be_empty = may_be_empty or may_be_plain
@@ -53,18 +55,18 @@ class PartReader:
         self.source = source
 
     def feed(self, item: Any) -> list[Part]:
-        if isinstance(item, Chunk):
-            self._has_parts = True
+        if self._framing:
             for text in self._decoder.texts(item):
-                if self._framing:
-                    self._read(self._framing.feed(text))
-                else:
-                    self._transcript.say(text)
-        elif self._framing:
-            raise TypeError(f"with a format, a chunk is str or bytes, not {type(item).__name__}")
-        elif isinstance(item, Part):
+                self._framing.feed(text)
+        elif text := self.plain_text(item):
+            return [text]
+        elif isinstance(item, Chunk | Part):
             self._has_parts = True
-            if isinstance(item, Finish):
+            self._reader.deltas.forget()
+            if isinstance(item, Chunk):
+                for text in self._decoder.texts(item):
+                    self._transcript.say(text)
+            elif isinstance(item, Finish):
                 self.ending = item
             elif isinstance(item, ReasoningText):
                 self._transcript.say(item.text, reasoning=True)
@@ -73,13 +75,13 @@ class PartReader:
         else:
             check_event(item)
             self._has_events = True
-            self._read((item,))
+            self._read(item)
         return self._hand_on()
 
     def finish(self) -> list[Part]:
         transcript = self._transcript
         if self._framing:
-            self._read(self._framing.finish())
+            self._framing.finish()
             if self._framing.stray and (transcript.awaits_end or not transcript.has_ended):
                 raise self._framing.stray
         if not self._reader.recognised:
@@ -107,17 +109,22 @@ class PartReader:
         message = error.message if isinstance(error, ProviderError) else str(error)
         return self._end("error", True, (message or type(error).__name__) if error else None)
 
-    def _read(self, events: Iterable[Any]) -> None:
+    def _read(self, event: Any) -> None:
+        if text := self._reader.deltas.text_of(event):
+            self._transcript.parts.append(text)
+            return
         try:
-            for event in events:
-                self._reader.read(event)
+            self._reader.read(event)
         except MalformedEvent as error:
             raise StreamError(str(error), self._framing.line if self._framing else None) from None
 
     def _hand_on(self) -> list[Part]:
         parts, self._transcript.parts = self._transcript.parts, []
-        for part in parts:
-            self._timer.note(part)
+        if self._timer.is_waiting:
+            for part in parts:
+                self._timer.note(part)
+        elif not self._framing:
+            self.plain_text = self._reader.deltas.text_of
         return parts
 
     def _end(self, reason: str | None, truncated: bool, error: str | None = None) -> list[Part]:

@@ -12,6 +12,7 @@ from rillmark.providers.langchain import LangChain
 from rillmark.providers.ollama import Ollama
 from rillmark.providers.openai_chat import OpenAiChat
 from rillmark.providers.openai_responses import OpenAiResponses
+from rillmark.providers.plain_deltas import PlainDeltas
 from rillmark.providers.provider import Provider
 from rillmark.providers.pydantic_ai import PydanticAi
 from rillmark.providers.transcript import Transcript
@@ -27,6 +28,7 @@ class EventReader:
     def __init__(self, transcript: Transcript) -> None:
         self._out = transcript
         self._providers = [provider(transcript) for provider in _PROVIDERS]
+        self.deltas = PlainDeltas()
 
     @property
     def recognised(self) -> bool:
@@ -34,9 +36,18 @@ class EventReader:
 
     def read(self, event: Any) -> None:
         """Unknown events are passed over."""
+        out = self._out
+        self.deltas.catch_up()
         if event is DONE:
-            self._out.awaits_end, self._out.has_ended = False, True
+            self.deltas.forget()
+            out.awaits_end, out.has_ended = False, True
             return
+        state, count = out.state, len(out.parts)
+        if provider := self._read(event):
+            is_steady = state == out.state and out.calls.is_idle and provider.text.is_idle and not out.refused
+            self.deltas.learn(event, provider, out.parts[count:] if is_steady else [])
+
+    def _read(self, event: Any) -> Provider | None:
         kind = word(event, "event_kind|type")
         try:
             for place, provider in enumerate(self._providers):
@@ -44,17 +55,20 @@ class EventReader:
                     provider.has_begun = True
                     if place:  # the next event is likely to be this provider's too
                         self._providers.insert(0, self._providers.pop(place))
-                    break
+                    return provider
         finally:  # The provider's own message says more than a finish reason of "error".
             if kind == "error" or word(event, "object") == "error" or (not kind and get(event, "error")):
                 raise ProviderError(error_message(event))
+        return None
 
     def finish(self, source: object) -> None:
+        self.deltas.forget()
         for provider in self._providers:
             if provider.has_begun:
                 provider.finish(source)
 
     def flush(self) -> None:
+        self.deltas.forget()
         for provider in self._providers:
             provider.flush()
         self._out.flush()

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
@@ -71,6 +72,8 @@ class SourceDriver(PartDriver[_Output]):
         return super().abort(error)
 
     def parts_of(self, item: Any) -> list[Any]:
+        if self._reader and (text := self._reader.plain_text(item)):
+            return [text]
         if isinstance(item, _OURS):
             return [item]
         if self._reader is None:
@@ -78,6 +81,14 @@ class SourceDriver(PartDriver[_Output]):
 
             check_event(item)  # A wrong item must not make plain text a model's stream.
         return self._model().feed(item)
+
+    def feed_all(self, items: Iterator[Any]) -> Iterator[list[_Output]]:
+        """A provider's text is fed as `str`, which takes the short way."""
+        first = list(islice(items, 1))
+        items = chain(first, items)
+        if first and not isinstance(first[0], _OURS):
+            items = chain.from_iterable(map(self.parts_of, items))
+        return super().feed_all(items)
 
     def give_back(self, output: list[_Output]) -> None:
         """Output that could not be handed on comes again with the next."""

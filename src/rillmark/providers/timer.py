@@ -13,6 +13,7 @@ class Timer:
     def __init__(self, clock: Callable[[], float] | None, began: float | None) -> None:
         self.first_token: float | None = None
         self.first_text: float | None = None
+        self.is_waiting = clock is not None
         self._clock, self._began = clock, began
         self._probe = TextProbe(Options())
 
@@ -25,9 +26,9 @@ class Timer:
     def note(self, part: Part) -> None:
         if isinstance(part, Reset):
             self._probe = TextProbe(Options())
-        elif self._clock and self.first_text is None and isinstance(part, str | ReasoningText):
+        elif self.is_waiting and isinstance(part, str | ReasoningText):
             now = self.elapsed()
             if self.first_token is None:
                 self.first_token = now
             if self._probe.shows(part):
-                self.first_text = now
+                self.first_text, self.is_waiting = now, False

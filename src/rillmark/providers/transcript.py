@@ -50,19 +50,23 @@ class Transcript:
         self.truncated = self.refused = False
         self.awaits_end = self.has_ended = False
         self.calls = Calls(self._give, self.new_block)
+        self.part: object = None  # that of the latest text
         self._block = 0
         self._voices = _Voice(), _Voice()
         self._kept: list[Part] | None = None  # only for a format that can withdraw text
         self._standing: list[Part] | None = []
 
+    @property
+    def state(self) -> object:
+        """What an event can change without giving a part."""
+        return self._block, self.reason, self.awaits_end, self.has_ended, *self.tokens
+
     def say(self, text: Any, *, reasoning: bool = False, part: object = None) -> None:
         """Text in another `part` than the last is a new block."""
-        if (
-            isinstance(text, str)
-            and text
-            and (chunk := self._voices[reasoning].say(text, (self._block, part)))
-        ):
-            self.add(ReasoningText(chunk) if reasoning else chunk)
+        if isinstance(text, str) and text:
+            self.part = part
+            if chunk := self._voices[reasoning].say(text, (self._block, part)):
+                self.add(ReasoningText(chunk) if reasoning else chunk)
 
     def new_block(self) -> None:
         self._block += 1
