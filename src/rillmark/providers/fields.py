@@ -31,7 +31,7 @@ def _way_to(names: str, kind: type) -> tuple[Callable[[Any, str, None], Any], tu
     spellings = tuple(dict.fromkeys(f"{names}|{snake_case}".split("|")))
     if issubclass(kind, Mapping):
         return kind.get, spellings
-    is_model = getattr(kind, "__getattr__", object).__module__ == "pydantic.main"
+    is_model = getattr(getattr(kind, "__getattr__", None), "__module__", "") == "pydantic.main"
     has_property = any(hasattr(kind, name) for name in spellings)
     return _model_field if is_model and not has_property else getattr, spellings
 

@@ -1,6 +1,7 @@
 """Gemini: each event is a response, whose parts go on from the last one's."""
 
 import re
+from sys import maxsize
 from typing import Any
 
 from rillmark.providers.calls import Call
@@ -15,10 +16,11 @@ _CODE = "code_execution"
 
 
 class Gemini(Provider):
+    counts_bytes = True
+
     def __init__(self, out: Transcript) -> None:
         super().__init__(out)
         self._call: Call | None = None  # one whose arguments come as values at JSON paths
-        self._bytes_said = 0
         self._sources: list[Citation] = []
         self._cited: set[tuple[int, Citation]] = set()
 
@@ -27,17 +29,17 @@ class Gemini(Provider):
             return False
         candidate, usage = first_answer(event, "candidates"), get(event, "usageMetadata")
         self.expect_end()
-        citations = self._new_citations(candidate)
+        for end, citation in self._new_citations(candidate):
+            self.text.cite(citation, end if end > self.text.length else maxsize)
         for part in items(candidate, "content", "parts"):
             text = get(part, "text")
             self.expect_end(text)
             if get(part, "thought"):
                 self.out.say(text, reasoning=True)
-            elif text and isinstance(text, str):
-                citations = self._say(text, citations)
+            else:
+                self.text.say(text)
             self._read_tool(part)
-        for _, citation in citations:
-            self._cite(citation)
+        self.text.flush()
         self.out.count(usage, "promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
         reason = get(candidate, "finishReason")
         if blocked := get(event, "promptFeedback", "blockReason"):
@@ -47,33 +49,13 @@ class Gemini(Provider):
             self.out.stop(reason)
         return True
 
-    def note_said(self, text: str) -> None:
-        super().note_said(text)
-        self._bytes_said += len(text.encode())
-
     def flush(self) -> None:
         cited = {citation for _, citation in self._cited}
         for source in self._sources:
             if source not in cited:
                 self._cited.add((0, source))
-                self._cite(source)
-
-    def _cite(self, citation: Citation) -> None:
-        self.text.cite(citation)
+                self.text.cite_at_end(source)
         self.text.flush()
-
-    def _say(self, text: str, citations: list[tuple[int, Citation]]) -> list[tuple[int, Citation]]:
-        """Places the citations that end in this text, by their offsets in bytes, and returns the others."""
-        data, others = text.encode(errors="replace"), []
-        for end, citation in citations:
-            if 0 < end - self._bytes_said <= len(data):
-                before = data[: end - self._bytes_said].decode(errors="ignore")
-                self.text.cite(citation, self.text.length + len(before))
-            else:
-                others.append((end, citation))
-        self._bytes_said += len(data)
-        self.text.say(text)
-        return others
 
     def _new_citations(self, candidate: Any) -> list[tuple[int, Citation]]:
         grounding = get(candidate, "groundingMetadata")

@@ -26,8 +26,8 @@ def citation_of(source: Any) -> Citation:
 class Passage:
     """Text is never held back, so a citation that comes after its place has passed stands where it comes."""
 
-    def __init__(self, out: Transcript) -> None:
-        self._out = out
+    def __init__(self, out: Transcript, *, in_bytes: bool = False) -> None:
+        self._out, self._in_bytes = out, in_bytes
         self._waiting: list[tuple[int, int | None, Citation]] = []  # by the end of the text that they support
         self._labelled: set[Citation] = set()
         self.restart()
@@ -52,12 +52,13 @@ class Passage:
             return
         if self._tail or _OPENER.search(text):
             self._find_markers(text)
-        start, said = self.length, 0
-        while self._waiting and (cut := self._waiting[0][0] - start) <= len(text):
-            self._say(text[said:cut], part)
+        while self._waiting and self._waiting[0][0] <= self.length + len(units := self._units(text)):
+            room = self._waiting[0][0] - self.length
+            before = units[:room].decode(errors="ignore") if isinstance(units, bytes) else text[:room]
+            self._say(before, part)
             self._give(*self._waiting.pop(0))
-            said = cut
-        self._say(text[said:], part)
+            text = text[len(before) :]
+        self._say(text, part)
 
     def cite(self, citation: Citation, end: int | None = None, start: int | None = None) -> None:
         """Without an `end`, a citation ahead of all the text is for the whole passage."""
@@ -83,9 +84,12 @@ class Passage:
         for entry in waiting:
             self._give(*entry)
 
+    def _units(self, text: str) -> str | bytes:
+        return text.encode(errors="replace") if self._in_bytes else text
+
     def _say(self, text: str, part: object) -> None:
         if text:
-            self.length += len(text)
+            self.length += len(self._units(text))
             self._here.clear()
             self._out.say(text, part=part)
 

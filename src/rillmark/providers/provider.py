@@ -7,18 +7,15 @@ from rillmark.providers.transcript import Transcript
 
 
 class Provider:
+    counts_bytes = False  # whether the offsets of citations are in bytes
+
     def __init__(self, out: Transcript) -> None:
-        self.out, self.calls, self.text = out, out.calls, Passage(out)
+        self.out, self.calls, self.text = out, out.calls, Passage(out, in_bytes=self.counts_bytes)
         self.has_begun = False
 
     def read(self, event: Any, kind: str) -> bool:
         """Whether the event, whose type is `kind`, is one of this provider's."""
         raise NotImplementedError
-
-    def note_said(self, text: str) -> None:
-        """More of the last event's text has been handed on already. Offsets and blocks must allow for it."""
-        self.text.say(text, self.out.part)
-        self.out.parts.pop()
 
     def finish(self, source: object) -> None:
         """The source has ended by itself."""

@@ -12,6 +12,8 @@ from rillmark.providers.transcript import Transcript
 from rillmark.stream.decoding import Chunk, Decoder
 from rillmark.stream.parts import NOWHERE, PLAIN_END, Finish, Part, ReasoningText, Usage, broken_finish
 
+_OURS = Chunk | Part
+
 
 class PartReader:
     """`finish` and `abort` end their parts with the `ending`. Parts read before an error come with `abort`.
@@ -40,8 +42,6 @@ class PartReader:
         self._framing = FRAMINGS[format](self._read) if format else None
         self._transcript = Transcript()
         self._reader = EventReader(self._transcript)
-        #: Reads a plain delta and gives its text, once the timer need not see that. Otherwise it gives "".
-        self.plain_text: Callable[[Any], str] = lambda item: ""
         self._timer = Timer(clock, began)
         self._has_events, self._has_parts = bool(format), False
         self._may_be_empty = may_be_empty or may_be_plain
@@ -58,9 +58,11 @@ class PartReader:
         if self._framing:
             for text in self._decoder.texts(item):
                 self._framing.feed(text)
-        elif text := self.plain_text(item):
-            return [text]
-        elif isinstance(item, Chunk | Part):
+        elif part := self._reader.deltas.part_of(item):
+            if not self._timer.is_waiting:
+                return [part]
+            self._transcript.parts.append(part)
+        elif isinstance(item, _OURS):
             self._has_parts = True
             self._reader.deltas.forget()
             if isinstance(item, Chunk):
@@ -75,7 +77,7 @@ class PartReader:
         else:
             check_event(item)
             self._has_events = True
-            self._read(item)
+            self._reader.read(item)
         return self._hand_on()
 
     def finish(self) -> list[Part]:
@@ -110,8 +112,8 @@ class PartReader:
         return self._end("error", True, (message or type(error).__name__) if error else None)
 
     def _read(self, event: Any) -> None:
-        if text := self._reader.deltas.text_of(event):
-            self._transcript.parts.append(text)
+        if part := self._reader.deltas.part_of(event):
+            self._transcript.parts.append(part)
             return
         try:
             self._reader.read(event)
@@ -123,8 +125,6 @@ class PartReader:
         if self._timer.is_waiting:
             for part in parts:
                 self._timer.note(part)
-        elif not self._framing:
-            self.plain_text = self._reader.deltas.text_of
         return parts
 
     def _end(self, reason: str | None, truncated: bool, error: str | None = None) -> list[Part]:

@@ -22,13 +22,15 @@ _PROVIDERS: tuple[type[Provider], ...] = (
     *(Anthropic, Vercel, PydanticAi, OpenAiResponses, LangChain),
     *(OpenAiChat, Gemini, Ollama, Bedrock),
 )
+#: Stream helpers and LangChain's chains follow every delta with one of these, which repeats it.
+_ECHOES = ("text", "thinking", "content.delta", "on_chain_stream", "on_parser_stream")
 
 
 class EventReader:
     def __init__(self, transcript: Transcript) -> None:
         self._out = transcript
         self._providers = [provider(transcript) for provider in _PROVIDERS]
-        self.deltas = PlainDeltas()
+        self.deltas = PlainDeltas(transcript)
 
     @property
     def recognised(self) -> bool:
@@ -36,19 +38,18 @@ class EventReader:
 
     def read(self, event: Any) -> None:
         """Unknown events are passed over."""
-        out = self._out
-        self.deltas.catch_up()
-        if event is DONE:
-            self.deltas.forget()
-            out.awaits_end, out.has_ended = False, True
+        out, kind = self._out, word(event, "event_kind|type")
+        if (kind or word(event, "event")) in _ECHOES:
             return
-        state, count = out.state, len(out.parts)
-        if provider := self._read(event):
+        self.deltas.forget()
+        state, count, out.counted = out.state, len(out.parts), None
+        if event is DONE:
+            out.awaits_end, out.has_ended = False, True
+        elif provider := self._read(event, kind):
             is_steady = state == out.state and out.calls.is_idle and provider.text.is_idle and not out.refused
-            self.deltas.learn(event, provider, out.parts[count:] if is_steady else [])
+            self.deltas.learn(event, provider.text, out.parts[count:] if is_steady else [])
 
-    def _read(self, event: Any) -> Provider | None:
-        kind = word(event, "event_kind|type")
+    def _read(self, event: Any, kind: str) -> Provider | None:
         try:
             for place, provider in enumerate(self._providers):
                 if provider.read(event, kind):

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
+from rillmark.providers.sdk_objects import check_event, is_from_sdk
 from rillmark.stream.decoding import Chunk
 from rillmark.stream.driver import PartDriver, Renderer
 from rillmark.stream.options import Options
@@ -53,6 +54,7 @@ class SourceDriver(PartDriver[_Output]):
     _reader: "PartReader | None" = None
     _began: float | None = None
     _source: object = None
+    _event_type: type | None = None
 
     @property
     def reads_model(self) -> bool:
@@ -72,14 +74,12 @@ class SourceDriver(PartDriver[_Output]):
         return super().abort(error)
 
     def parts_of(self, item: Any) -> list[Any]:
-        if self._reader and (text := self._reader.plain_text(item)):
-            return [text]
+        if self._reader and type(item) is self._event_type:
+            return self._reader.feed(item)
         if isinstance(item, _OURS):
             return [item]
-        if self._reader is None:
-            from rillmark.providers.sdk_objects import check_event
-
-            check_event(item)  # A wrong item must not make plain text a model's stream.
+        check_event(item)  # A wrong item must not make plain text a model's stream.
+        self._event_type = type(item)
         return self._model().feed(item)
 
     def feed_all(self, items: Iterator[Any]) -> Iterator[list[_Output]]:
@@ -100,16 +100,9 @@ class SourceDriver(PartDriver[_Output]):
 
     def _take_end(self) -> None:
         super()._take_end()
-        if self._reader or self._is_empty_sdk_stream():
+        if self._reader or (not (self._has_text or self._replay) and is_from_sdk(self._source)):
             for part in self._model().finish():
                 self._take(part)
-
-    def _is_empty_sdk_stream(self) -> bool:
-        if self._has_text or self._replay:
-            return False
-        from rillmark.providers.sdk_objects import is_from_sdk
-
-        return is_from_sdk(self._source)
 
     def _model(self) -> "PartReader":
         if self._reader is None:

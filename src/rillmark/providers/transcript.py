@@ -47,6 +47,8 @@ class Transcript:
         self.parts: list[Part] = []  # not yet handed on
         self.reason: str | None = None
         self.tokens: list[int | None] = [None] * 3  # as in `Usage`
+        self.counted: object = None  # the token counts of the latest event
+        self._counting: tuple[tuple[str, ...], bool] = (), False
         self.truncated = self.refused = False
         self.awaits_end = self.has_ended = False
         self.calls = Calls(self._give, self.new_block)
@@ -59,7 +61,7 @@ class Transcript:
     @property
     def state(self) -> object:
         """What an event can change without giving a part."""
-        return self._block, self.reason, self.awaits_end, self.has_ended, *self.tokens
+        return self._block, self.reason, self.awaits_end, self.has_ended, self.part
 
     def say(self, text: Any, *, reasoning: bool = False, part: object = None) -> None:
         """Text in another `part` than the last is a new block."""
@@ -85,6 +87,11 @@ class Transcript:
 
     def count(self, usage: Any, *paths: str, adds: bool = False) -> None:
         """`paths` lead to the tokens of the input, the output and the reasoning."""
+        self.counted, self._counting = usage, (paths, adds)
+        self.count_again(usage)
+
+    def count_again(self, usage: Any) -> None:
+        paths, adds = self._counting
         for place, path in enumerate(paths if usage else ()):
             if (tokens := number(usage, *path.split("."))) is not None:
                 self.tokens[place] = tokens + (self.tokens[place] or 0) if adds else tokens
