@@ -5,7 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pytest
+
 import rillmark
+from rillmark.providers.recognition import EventReader
 
 
 def sse(*events):
@@ -118,6 +121,39 @@ def agent_result(reason="stop", **result):
     return {"event_kind": "agent_run_result", "result": {"response": {"finish_reason": reason}, **result}}
 
 
+def interaction(*steps, status="completed", **fields):
+    """Gemini's events. Each step is its opening and its deltas."""
+
+    def event(kind, **fields):
+        return {"event_type": kind, **fields}
+
+    events = [event("interaction.created", interaction={"id": "i", "status": "in_progress"})]
+    for index, (opening, *deltas) in enumerate(steps):
+        events.append(event("step.start", index=index, step=opening))
+        events += [event("step.delta", index=index, delta=piece) for piece in deltas]
+        events.append(event("step.stop", index=index))
+    return [*events, event("interaction.completed", interaction={"id": "i", "status": status, **fields})]
+
+
+def output_step(*texts):
+    return [typed("model_output"), *(typed("text", text=text) for text in texts)]
+
+
+def ui_run(*events, **ending):
+    """AG-UI's events."""
+    ids = {"threadId": "t", "runId": "r"}
+    return [typed("RUN_STARTED", **ids), *events, typed("RUN_FINISHED", **ids, **ending)]
+
+
+def ui_message(*texts, id="m", role="assistant"):
+    pieces = [typed("TEXT_MESSAGE_CONTENT", messageId=id, delta=text) for text in texts]
+    return [
+        typed("TEXT_MESSAGE_START", messageId=id, role=role),
+        *pieces,
+        typed("TEXT_MESSAGE_END", messageId=id),
+    ]
+
+
 def joined(parts):
     """Pieces in a row as one part, and no `Finish`."""
     whole = []
@@ -206,6 +242,17 @@ STREAMS = {
         typed("finish-step"),
         typed("finish", totalUsage={"inputTokens": 3, "outputTokens": 5}),
     ],
+    "interactions": interaction(
+        [typed("thought"), typed("thought_summary", content=typed("text", text="Hm."))],
+        [typed("model_output", content=[typed("text", text="Café\u2028")]), typed("text", text="**ok**")],
+        usage={"total_input_tokens": 3, "total_output_tokens": 5},
+    ),
+    "ag-ui": ui_run(
+        typed("REASONING_MESSAGE_CONTENT", messageId="r", delta="Hm."),
+        typed("STATE_DELTA", delta=[]),
+        *ui_message("Café\u2028", "**ok**"),
+        usage=[{"inputTokens": 3, "outputTokens": 2}, {"outputTokens": 3}],
+    ),
     "langchain": [
         lang(additional_kwargs={"reasoning_content": "Hm."}, usage_metadata={"input_tokens": 3}),
         lang("Café\u2028", usage_metadata={"input_tokens": 0, "output_tokens": 2}),
@@ -272,8 +319,73 @@ def with_tools(name, reason=None):
                 {"event_kind": "function_tool_call", "part": call | {"args": ARGUMENTS}},
                 agent_result(reason or "tool_call"),
             ]
+        case "interactions":
+            pieces = [typed("arguments_delta", arguments=piece) for piece in _PIECES]
+            call = [typed("function_call", id="c1", name="weather", arguments={}), *pieces]
+            return interaction(output_step("Looking."), call, status=reason or "requires_action")
+        case "ag-ui":
+            return ui_run(
+                *ui_message("Looking."),
+                typed("TOOL_CALL_START", toolCallId="c1", toolCallName="weather"),
+                *(typed("TOOL_CALL_ARGS", toolCallId="c1", delta=piece) for piece in _PIECES),
+                typed("TOOL_CALL_END", toolCallId="c1"),
+                outcome=typed(reason or "success"),
+            )
         case "mistral":
             return [{"data": event} for event in with_tools("chat", reason)]
+
+
+def saying(name, words):
+    """A whole answer with a delta for each word, and the fields that change from one to the next."""
+    match name:
+        case "chat":
+            padded = [
+                chat(word, role="assistant") | {"id": f"c{n}", "created": n, "obfuscation": "x" * (n % 7 + 1)}
+                for n, word in enumerate(words)
+            ]
+            return [*padded, chat(finish="stop")]
+        case "responses":
+            return [event | {"sequence_number": n} for n, event in enumerate(responses(message_item(*words)))]
+        case "anthropic":
+            return claude(text_block(*words))
+        case "gemini":
+            counted = [
+                gemini({"text": word}) | {"usageMetadata": {"candidatesTokenCount": n}}
+                for n, word in enumerate(words)
+            ]
+            return [*counted, gemini(finishReason="STOP")]
+        case "ollama":
+            messages = [{"role": "assistant", "content": word} for word in [*words, ""]]
+            return [
+                {"created_at": str(n), "message": m, "done": not m["content"]} for n, m in enumerate(messages)
+            ]
+        case "bedrock":
+            return converse([None, *({"text": word} for word in words)])
+        case "vercel":
+            return [
+                typed("start"),
+                typed("text-start"),
+                *(delta(w) | {"id": "1"} for w in words),
+                typed("finish"),
+            ]
+        case "langchain":
+            return [*(lang(word, usage_metadata={"output_tokens": 1}) for word in words), lang(reason="stop")]
+        case "pydantic-ai":
+            return [*agent_part(0, "text", *({"content_delta": word} for word in words)), agent_result()]
+        case "interactions":
+            return [event | {"event_id": f"e{n}"} for n, event in enumerate(interaction(output_step(*words)))]
+        case "ag-ui":
+            return [event | {"timestamp": n} for n, event in enumerate(ui_run(*ui_message(*words)))]
+        case "mistral":
+            return [{"data": event} for event in saying("chat", words)]
+
+
+@pytest.fixture
+def full_reads(monkeypatch):
+    """The events that were offered to the providers' readers."""
+    events, read = [], EventReader._read
+    monkeypatch.setattr(EventReader, "_read", lambda self, *event: events.append(event) or read(self, *event))
+    return events
 
 
 FORMATS = [*STREAMS, "bedrock", "pydantic-ai"]
@@ -319,6 +431,15 @@ RICH = {
             },
         ),
     ],
+    "interactions": interaction(
+        [typed("mcp_server_tool_call", id="1", name="f", server_name="s", arguments={})],
+        [typed("mcp_server_tool_result", call_id="1"), typed("mcp_server_tool_result", result="Wet")],
+        [
+            typed("model_output"),
+            typed("text_annotation_delta", annotations=[typed("url_citation", **_PAGE, end_index=4)]),
+            typed("text", text="Rain."),
+        ],
+    ),
     "bedrock": converse(
         [{"toolUse": {"toolUseId": "1", "name": "f"}}],
         [{"toolResult": {"toolUseId": "1", "status": "success"}}, {"toolResult": [{"text": "Wet"}]}],

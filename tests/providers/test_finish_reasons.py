@@ -5,7 +5,23 @@ import re
 from pathlib import Path
 
 import pytest
-from wire import FORMATS, byte_by_byte, chat, claude, delta, lang, read, sse, text_block, typed, with_tools
+from wire import (
+    FORMATS,
+    byte_by_byte,
+    chat,
+    claude,
+    delta,
+    interaction,
+    lang,
+    output_step,
+    read,
+    sse,
+    text_block,
+    typed,
+    ui_message,
+    ui_run,
+    with_tools,
+)
 
 import rillmark
 
@@ -62,6 +78,14 @@ def native(reason):
         ([lang("a"), lang(chunk_position="last")], "complete"),
         ([lang("a", response_metadata={"model_provider": "x"}), lang(chunk_position="last")], "failed"),
         ([lang("a", "length"), lang(chunk_position="last")], "truncated"),
+        (interaction(output_step("a"), status="failed"), "failed"),
+        (interaction(output_step("a"), status="in_progress"), "failed"),
+        (interaction(output_step("a"), status="cancelled"), "stopped"),
+        (interaction(output_step("a"), status="requires_continuation"), "truncated"),
+        (interaction([typed("model_output", error={"message": "Busy"})]), "failed"),
+        (ui_run(*ui_message("a"), outcome=typed("cancelled")), "stopped"),
+        (ui_run(outcome=typed("interrupt")) + ui_run(*ui_message("a")), "complete"),
+        (ui_run(*ui_message("a")) + ui_run()[:1], "failed"),
         ([*with_tools("bedrock")[:2], {"modelStreamErrorException": {"message": "Busy"}}], "failed"),
     ],
 )

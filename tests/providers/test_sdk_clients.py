@@ -2,28 +2,30 @@
 
 import asyncio
 import json
-import socket
 import struct
-import threading
 import zlib
 from contextlib import asynccontextmanager
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from loopback import run as run, sdk, serve as serve
 from wire import (
     ANSWER,
     ARGUMENTS,
     STREAMS,
     chat,
     claude,
+    full_reads as full_reads,
     gemini,
+    interaction,
     joined,
     jsonl,
     message_item,
+    output_step,
     parts,
     read,
     responses,
+    saying,
     sse,
     text_block,
     typed,
@@ -38,53 +40,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*ReadOnly", "ignore:Inheritance
 MESSAGES = [{"role": "user", "content": "Hi"}]
 ASK = {"model": "m", "messages": MESSAGES}
 KEY = {"api_key": "unused", "max_retries": 0}
-ENVIRONMENT = {
-    "no_proxy": "127.0.0.1",
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "AWS_EC2_METADATA_DISABLED": "true",
-    "LANGSMITH_TRACING": "false",
-}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        bodies = self.server.bodies
-        body = bodies.pop(0) if len(bodies) > 1 else bodies[0]
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def serve():
-    """Gives the address of a server that answers with these bodies in turn, and then repeats the last."""
-    resolve = socket.getaddrinfo
-
-    def only_loopback(host, *rest, **named):
-        assert host in ("127.0.0.1", b"127.0.0.1"), f"a client asked for {host}"
-        return resolve(host, *rest, **named)
-
-    def answer_with(*bodies):
-        server.bodies = list(bodies)
-        return f"http://127.0.0.1:{server.server_port}"
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, pytest.MonkeyPatch.context() as patch:
-        for name, value in ENVIRONMENT.items():
-            patch.setenv(name, value)
-        patch.setattr(socket, "getaddrinfo", only_loopback)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield answer_with
-        server.shutdown()
-
-
-def sdk(name):
-    return pytest.importorskip(name, reason=f"{name} is not installed")
 
 
 def event_stream(*events):
@@ -137,6 +92,11 @@ def google_genai(url, is_async=False):
     return client.models.generate_content_stream(model="m", contents="Hi")
 
 
+def gemini_interactions(url, is_async=False):
+    client = google_client(url).aio if is_async else google_client(url)
+    return client.interactions.create(model="m", input="Hi", stream=True)
+
+
 def ollama(url, is_async=False):
     return (sdk("ollama").AsyncClient if is_async else sdk("ollama").Client)(url).chat(**ASK, stream=True)
 
@@ -187,6 +147,7 @@ CLIENTS = {
     openai_responses: ("responses", sse, "max_output_tokens"),
     anthropic: ("anthropic", sse, "max_tokens"),
     google_genai: ("gemini", sse, "MAX_TOKENS"),
+    gemini_interactions: ("interactions", sse, "incomplete"),
     ollama: ("ollama", jsonl, "length"),
     mistralai: ("chat", sse, "length"),
     litellm: ("chat", sse, "length"),
@@ -201,13 +162,6 @@ WAYS = [
 each_way = pytest.mark.parametrize(
     ("client", "way"), WAYS, ids=lambda value: getattr(value, "__name__", value)
 )
-
-
-@pytest.fixture(scope="module")
-def run():
-    """One loop for all, since some SDKs keep their connections."""
-    with asyncio.Runner() as runner:
-        yield runner.run
 
 
 @asynccontextmanager
@@ -254,6 +208,14 @@ def test_text_and_a_call_and_each_ending(ask, client):
 
 
 @each_way
+def test_plain_deltas_are_not_read_in_full(ask, client, full_reads):
+    words = [f"{number} " for number in range(60)]
+    found, finish, _ = ask(saying(CLIENTS[client][0], words))
+    assert (found, finish.outcome) == (["".join(words)], "complete")
+    assert len(full_reads) < 15
+
+
+@each_way
 def test_a_stream_with_no_events_is_an_error(serve, run, client, way):
     async def read_async():
         async with opened(client, serve(b"")) as source:
@@ -277,7 +239,9 @@ def test_every_reader_knows_an_empty_sdk_stream_from_empty_text(serve, output):
     assert rillmark.to_html(iter([])) == ""
 
 
-@pytest.mark.parametrize("client", [openai_chat, openai_responses, anthropic, google_genai])
+@pytest.mark.parametrize(
+    "client", [openai_chat, openai_responses, anthropic, google_genai, gemini_interactions]
+)
 def test_reasoning_and_usage(serve, client):
     url = serve(sse(*STREAMS[CLIENTS[client][0]]))
     text, reasoning, finish, failure = read(client(url))
@@ -292,6 +256,16 @@ def test_the_clients_stream_helpers(serve):
         assert parts(stream) == expected
     with openai_client(serve(sse(*with_tools("chat"))), False).chat.completions.stream(**ASK) as stream:
         assert parts(stream) == expected
+
+
+def test_the_helpers_echoes_do_not_spoil_the_shortcut(serve, full_reads):
+    words = [f"{number} " for number in range(60)]
+    client = anthropic_client(serve(sse(*saying("anthropic", words))), False)
+    with client.messages.stream(**ASK, max_tokens=9) as stream:
+        assert parts(stream) == ["".join(words)]
+    with openai_client(serve(sse(*saying("chat", words))), False).chat.completions.stream(**ASK) as stream:
+        assert parts(stream) == ["".join(words)]
+    assert len(full_reads) < 30
 
 
 def test_stopping_early_closes_the_response(serve, run):
@@ -316,6 +290,10 @@ def test_stopping_early_closes_the_response(serve, run):
     [
         (openai_chat, [chat("So far"), {"error": {"message": "Busy"}}]),
         (google_genai, [gemini({"text": "So far"}), {"error": {"code": 503, "message": "Busy"}}]),
+        (
+            gemini_interactions,
+            [*with_tools("interactions")[:3], {"event_type": "error", "error": {"message": "Busy"}}],
+        ),
         (ollama, [with_tools("ollama")[0], {"error": "Busy"}]),
         (boto3, [*with_tools("bedrock")[:2], {"throttlingException": {"message": "Busy"}}]),
     ],
@@ -369,6 +347,34 @@ def test_geminis_code_execution_and_grounding(serve):
     assert parts(google_genai(serve(sse(*events)))) == [
         ToolCall("call_1", "code_execution", "1/0"),
         ToolResult("call_1", "code_execution", "No", failed=True),
+        *("Café.", Citation("https://a.example", "A"), " Tea."),
+    ]
+
+
+def test_an_interaction_that_the_sdk_continues_goes_on_in_mid_word(serve):
+    first = interaction(output_step("Ra"), status="requires_continuation", continuation_token="t")
+    url = serve(sse(*first), sse(*interaction(output_step("in."), output_step("Sun."))))
+    stream = google_client(url).interactions.create(
+        model="m", input="Hi", stream=True, automatic_continuation=True
+    )
+    text, _, finish, _ = read(stream)
+    assert (text, finish.outcome) == ("Rain.\n\nSun.", "complete")
+
+
+def test_an_interactions_search_and_its_citation_in_bytes(serve):
+    note = typed("url_citation", url="https://a.example", title="A", start_index=0, end_index=6)
+    events = interaction(
+        [typed("user_input", content=[typed("text", text="Hi")])],
+        [typed("google_search_call", id="s"), typed("google_search_call", arguments={"queries": ["rain"]})],
+        [
+            typed("google_search_result", call_id="s"),
+            typed("google_search_result", result=[{}], is_error=True),
+        ],
+        [typed("model_output", content=[typed("text", text="Café. Tea.", annotations=[note])])],
+    )
+    assert parts(gemini_interactions(serve(sse(*events)))) == [
+        ToolCall("s", "google_search", '{"queries": ["rain"]}'),
+        ToolResult("s", "google_search", "[{}]", failed=True),
         *("Café.", Citation("https://a.example", "A"), " Tea."),
     ]
 

@@ -1,31 +1,75 @@
-"""LangChain's messages and their chunks, bare or in the events of `astream_events`."""
+"""LangChain's messages and their chunks: bare, in the events of `astream_events`, or in LangGraph's pairs."""
 
 from typing import Any
 
 from rillmark.providers.fields import get, items, word
 from rillmark.providers.provider import Provider
+from rillmark.providers.transcript import Transcript
+from rillmark.providers.turns import Turns
 
 _REASONS = "finishReason|stopReason|done_reason|status"
 _COUNTS = ("input_tokens", "output_tokens", "output_token_details.reasoning")
-_ENVELOPES = {"on_chat_model_stream": "chunk", "on_tool_end": "output"}
+_EVENTS = ("on_chat_model_stream", "on_chat_model_end", "on_chat_model_error", "on_tool_end")
+_RESULTS = ("ToolMessageChunk", "tool")
 
 
 class LangChain(Provider):
-    _gives_reasons = False
+    _gives_reasons = _is_speaking = False
     _index = ""
+    _shortfall = ""  # the reason of a call that fell short, which a later one does not make good
+
+    def __init__(self, out: Transcript) -> None:
+        super().__init__(out)
+        self._turns = Turns(self._read_piece)
+        self._streamed: set[str] = set()
 
     def read(self, event: Any, kind: str) -> bool:
-        if isinstance(event, dict) and (field := _ENVELOPES.get(word(event, "event"))):
-            event = get(event, "data", field)
-            kind = word(event, "type")
-        if kind in ("AIMessageChunk", "ai"):
-            self._read_message(event, is_whole=kind == "ai")
-        elif kind in ("ToolMessageChunk", "tool") and (id := word(event, "tool_call_id")):
-            failed = word(event, "status") == "error"
-            self.calls.result(id, get(event, "content"), word(event, "name"), failed=failed)
-        else:
+        run, message = "", get(event, "data") if kind == "messages" else event
+        while isinstance(message, tuple) and message:  # a namespace or a mode may stand before the pair
+            message = message[-1] if isinstance(message[-1], tuple) else message[0]
+            run = word(message, "id")
+        if (name := word(event, "event")) in _EVENTS:
+            run, message = word(event, "run_id"), get(event, "data", "chunk|output")
+            if name == "on_chat_model_stream":
+                self._streamed.add(run)
+            elif run in self._streamed:  # Its end repeats it. Of a cached call there is only the end.
+                self._turns.add(run, None)
+                return True
+        kind = word(message, "type")
+        if not (kind in ("AIMessageChunk", "ai") or (kind in _RESULTS and word(message, "tool_call_id"))):
             return False
+        self._turns.add(run, message)
         return True
+
+    def finish(self, source: object) -> None:
+        self._turns.flush()
+        if self._shortfall and not self.out.awaits_end:
+            self.out.stop(self._shortfall)
+
+    def flush(self) -> None:
+        self._turns.flush()
+        super().flush()
+
+    def _read_piece(self, run: str, message: Any) -> bool:
+        kind = word(message, "type")
+        if kind in _RESULTS:
+            id, failed = word(message, "tool_call_id"), word(message, "status") == "error"
+            self.calls.result(id, get(message, "content"), word(message, "name"), failed=failed)
+        elif message is not None:
+            self._read_message(message, is_whole=kind == "ai")
+        if kind == "ai" or word(message, "chunk_position") == "last" or (not kind and self._is_speaking):
+            self.text.restart()
+            self.out.new_block()
+            self._is_speaking = False
+            if run:
+                self._end_run()
+        return self._is_speaking
+
+    def _end_run(self) -> None:
+        if self.out.awaits_end or self.out.truncated:
+            self._shortfall = (self.out.truncated and self.out.reason) or "incomplete"
+        self._gives_reasons = False
+        self.calls.end_all()
 
     def _read_message(self, message: Any, *, is_whole: bool) -> None:
         content, extra = get(message, "content"), get(message, "additional_kwargs")
@@ -33,7 +77,8 @@ class LangChain(Provider):
         # `content_blocks` is the content in LangChain's own terms, whatever the provider.
         blocks = items(content) and (items(message, "content_blocks") or content)
         thought = not blocks and get(extra, "reasoning_content")
-        self.expect_end(content or pieces or thought)
+        self._is_speaking |= bool(is_news := content or pieces or thought or get(extra, "refusal"))
+        self.expect_end(is_news)
         self.out.say(thought, reasoning=True)
         self.text.say(content)
         for block in blocks:
@@ -42,16 +87,13 @@ class LangChain(Provider):
         for piece in [*pieces, *(items(message, "invalid_tool_calls") if is_whole else ())]:
             self._read_call(piece)
         self.out.count(get(message, "usage_metadata"), *_COUNTS, adds=True)
-        is_last = is_whole or word(message, "chunk_position") == "last"
         metadata = get(message, "response_metadata")
         reason = get(metadata, "incomplete_details", "reason") or get(metadata, _REASONS)
         # LangChain marks a last chunk also where the provider's stream was cut.
         self._gives_reasons |= not is_whole and bool(get(metadata, "model_provider"))
-        if (reason and reason != "FINISH_REASON_UNSPECIFIED") or (is_last and not self._gives_reasons):
+        is_over = is_whole or (word(message, "chunk_position") == "last" and not self._gives_reasons)
+        if is_over or (reason and reason != "FINISH_REASON_UNSPECIFIED"):
             self.out.stop(reason)
-        if is_last:
-            self.text.restart()
-            self.out.new_block()
 
     def _read_block(self, block: Any) -> None:
         kind, index = word(block, "type"), word(block, "index")

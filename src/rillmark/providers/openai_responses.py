@@ -10,6 +10,7 @@ from rillmark.providers.transcript import Transcript
 _OTHER_CALLS = ("program", "mcp_approval_request", "mcp_list_tools")
 _ARGUMENTS = "arguments|input|code|actions|action|operation|queries|revised_prompt"
 _COUNTS = ("input_tokens", "output_tokens", "output_tokens_details.reasoning_tokens")
+_AGENT_RESULTS = ("tool_output", "handoff_occured")  # sic
 _ARGUMENT_DELTAS = (
     *("function_call_arguments.delta", "mcp_call_arguments.delta", "custom_tool_call_input.delta"),
     *("code_interpreter_call_code.delta", "shell_call_command.delta"),
@@ -117,8 +118,35 @@ class OpenAiResponses(Provider):
         self._streamed, self._has_items = set(), False
         self._enter(None)
         self.out.new_block()
-        self.out.count(get(response, "usage"), *_COUNTS)
+        self.out.count(get(response, "usage"), *_COUNTS, adds=isinstance(self, OpenAiAgents))
         status = kind if kind in ("incomplete", "failed") else word(response, "status") or kind
         if status == "failed":
             raise ProviderError(error_message(get(response, "error") or "the response failed"))
         self.out.stop(get(response, "incomplete_details", "reason") or status)
+
+
+class OpenAiAgents(OpenAiResponses):
+    """The Agents SDK passes on the events of each response in a run, and adds what its tools gave."""
+
+    _answers_tools = _owes_answer = False
+
+    def read(self, event: Any, kind: str) -> bool:
+        if kind == "raw_response_event":
+            self._owes_answer = False
+            return super().read(get(event, "data"), word(event, "data", "type"))
+        if kind == "agent_updated_stream_event":
+            self.expect_end(True)
+            self._answers_tools = word(event, "new_agent", "tool_use_behavior") == "run_llm_again"
+        elif kind == "run_item_stream_event":
+            item, is_result = get(event, "item", "raw_item"), word(event, "name") in _AGENT_RESULTS
+            self._owes_answer |= self._answers_tools and (is_result or word(item, "type") == "function_call")
+            if is_result:
+                self.calls.result(word(item, "call_id"), get(item, "output"))
+        else:
+            return False
+        return True
+
+    def finish(self, source: object) -> None:
+        """No event says that a run was cancelled, or awaits an approval, between two responses."""
+        if self._owes_answer:
+            self.out.stop("interrupted")

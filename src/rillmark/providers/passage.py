@@ -18,8 +18,8 @@ _LONGEST_MARKER = 250
 
 
 def citation_of(source: Any) -> Citation:
-    url = word(source, "url|uri|sourceUri|source")
-    title = word(source, "title|document_title|filename") or word(source, "file_id|document_id")
+    url = word(source, "url|uri|sourceUri|document_uri|source")
+    title = word(source, "title|document_title|filename|file_name") or word(source, "file_id|document_id")
     return Citation(url, title, word(source, "cited_text|snippet|content|text"))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from rillmark.providers.errors import MalformedEvent, ProviderError, StreamError, require_whole
 from rillmark.providers.framing import FRAMINGS
 from rillmark.providers.recognition import EventReader
-from rillmark.providers.sdk_objects import check_event, is_from_sdk
+from rillmark.providers.sdk_objects import ADVICE, check_event, is_from_sdk
 from rillmark.providers.timer import Timer
 from rillmark.providers.transcript import Transcript
 from rillmark.stream.decoding import Chunk, Decoder
@@ -88,7 +88,8 @@ class PartReader:
                 raise self._framing.stray
         if not self._reader.recognised:
             if self._has_events:
-                raise StreamError("the input holds no event of a model's stream in a known format")
+                advice = "" if self._framing else f". {ADVICE}"
+                raise StreamError(f"the input holds no event of a model's stream in a known format{advice}")
             if not self._has_parts and (is_from_sdk(self.source) or not self._may_be_empty):
                 raise StreamError("the input holds no event of a model's stream: it is empty")
         self._reader.finish(self.source)

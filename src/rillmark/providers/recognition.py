@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from rillmark.providers.ag_ui import AgUi
 from rillmark.providers.anthropic import Anthropic
 from rillmark.providers.bedrock import Bedrock
 from rillmark.providers.errors import ProviderError
 from rillmark.providers.fields import error_message, get, word
 from rillmark.providers.framing import DONE
 from rillmark.providers.gemini import Gemini
+from rillmark.providers.gemini_interactions import GeminiInteractions
 from rillmark.providers.langchain import LangChain
 from rillmark.providers.ollama import Ollama
 from rillmark.providers.openai_chat import OpenAiChat
-from rillmark.providers.openai_responses import OpenAiResponses
+from rillmark.providers.openai_responses import OpenAiAgents, OpenAiResponses
 from rillmark.providers.plain_deltas import PlainDeltas
 from rillmark.providers.provider import Provider
 from rillmark.providers.pydantic_ai import PydanticAi
@@ -20,8 +22,9 @@ from rillmark.providers.vercel import Vercel
 
 _PROVIDERS: tuple[type[Provider], ...] = (
     *(Anthropic, Vercel, PydanticAi, OpenAiResponses, LangChain),
-    *(OpenAiChat, Gemini, Ollama, Bedrock),
+    *(OpenAiChat, Gemini, Ollama, Bedrock, OpenAiAgents, GeminiInteractions, AgUi),
 )
+_ERRORS = ("error", "RUN_ERROR")
 #: Stream helpers and LangChain's chains follow every delta with one of these, which repeats it.
 _ECHOES = ("text", "thinking", "content.delta", "on_chain_stream", "on_parser_stream")
 
@@ -38,7 +41,7 @@ class EventReader:
 
     def read(self, event: Any) -> None:
         """Unknown events are passed over."""
-        out, kind = self._out, word(event, "event_kind|type")
+        out, kind = self._out, word(event, "event_kind|event_type|type")
         if (kind or word(event, "event")) in _ECHOES:
             return
         self.deltas.forget()
@@ -58,7 +61,7 @@ class EventReader:
                         self._providers.insert(0, self._providers.pop(place))
                     return provider
         finally:  # The provider's own message says more than a finish reason of "error".
-            if kind == "error" or word(event, "object") == "error" or (not kind and get(event, "error")):
+            if kind in _ERRORS or word(event, "object") == "error" or (not kind and get(event, "error")):
                 raise ProviderError(error_message(event))
         return None
 

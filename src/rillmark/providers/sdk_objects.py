@@ -2,10 +2,15 @@
 
 #: A stream from one of these packages always has events, so one without any has failed.
 _SDKS = (
-    *("anthropic.", "botocore.eventstream.", "google.generativeai.", "groq."),
+    *("anthropic.", "botocore.eventstream.", "google.genai.", "google.generativeai.", "groq."),
     *("litellm.", "mistralai.", "openai.", "pydantic_ai."),
 )
 _GENERATOR_SDKS = ("google/genai", "ollama")
+ADVICE = (
+    "Pass the SDK's stream itself, once awaited or entered: from the Agents SDK stream_events(), from "
+    "LangGraph stream_mode='messages', from LangChain astream_events(version='v2'), from Bedrock the "
+    "response's ['stream']. From anything else, pass a generator of its text as str."
+)
 
 
 def is_from_sdk(source: object) -> bool:
@@ -15,5 +20,5 @@ def is_from_sdk(source: object) -> bool:
 
 
 def check_event(item: object) -> None:
-    if isinstance(item, int | float | list | tuple | None):
-        raise TypeError(f"a chunk is text, a part or an event, not {type(item).__name__}")
+    if isinstance(item, int | float | list | None):
+        raise TypeError(f"a chunk is text, a part or an event, not {type(item).__name__}. {ADVICE}")

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
-from rillmark.providers.sdk_objects import check_event, is_from_sdk
+from rillmark.providers.sdk_objects import ADVICE, check_event, is_from_sdk
 from rillmark.stream.decoding import Chunk
 from rillmark.stream.driver import PartDriver, Renderer
 from rillmark.stream.options import Options
@@ -125,7 +125,7 @@ def chunks_of(source: Source) -> Iterable[Any]:
 
 def check_source(source: object, kinds: Any = Iterable) -> None:
     if isinstance(source, dict) or not isinstance(source, kinds):
-        hint = ": use the async form, such as aevents" if isinstance(source, AsyncIterable) else ""
+        hint = ": use the async form, such as aevents" if isinstance(source, AsyncIterable) else f". {ADVICE}"
         raise TypeError(f"a source is text or an iterable of chunks, not {type(source).__name__}{hint}")
 
 

@@ -11,7 +11,7 @@ from rillmark.stream.parts import NOWHERE, Part, ReasoningText, Reset
 #: The finish reasons that are known to mean a whole answer. Gateways pass on any provider's word.
 _GOOD = {
     *("stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"),
-    *("tool_calls", "tool_call", "tool_use", "function_call"),
+    *("tool_calls", "tool_call", "tool_use", "function_call", "requires_action", "success"),
 }
 _FILTERED = (
     *("content_filter", "content_filtered", "refusal", "guardrail_intervened", "sensitive"),
