@@ -3,20 +3,15 @@
 from typing import Any
 
 from rillmark.providers.fields import get, items, word
-from rillmark.providers.provider import Provider
-from rillmark.providers.transcript import Transcript
-from rillmark.providers.turns import Turns
+from rillmark.providers.provider import ParallelProvider
 
 _FAMILIES = ("RUN_", "TEXT_MESSAGE_", "TOOL_CALL_", "REASONING_", "THINKING_", "MESSAGES_")
 
 
-class AgUi(Provider):
-    def __init__(self, out: Transcript) -> None:
-        super().__init__(out)
-        self._turns = Turns(self._read_text)
-        self._roles: dict[str, str] = {}
-        self._message = self._call = ""  # a chunk need not repeat its id
-        self._snapshot: list[Any] = []
+class AgUi(ParallelProvider):
+    _message = _call = ""  # a chunk need not repeat its id
+    _prompt: str | None = None  # the id of the latest message that is not the assistant's
+    _last: Any = None  # the end of the conversation, where an agent that does not stream has its answer
 
     def read(self, event: Any, kind: str) -> bool:
         if not kind.startswith(_FAMILIES):
@@ -27,8 +22,10 @@ class AgUi(Provider):
         for usage in items(event, "usage"):
             self.out.count(usage, "inputTokens", "outputTokens", "reasoningTokens", adds=True)
         if kind.startswith("TEXT_"):
-            if self._roles.setdefault(self._message, word(event, "role") or "assistant") == "assistant":
-                self._turns.add(self._message, event)
+            if word(event, "role") not in ("", "assistant"):
+                self._prompt = self._message
+            if self._message != self._prompt:
+                self.read_in_turn(self._message, event)
         elif kind == "TOOL_CALL_RESULT":
             self.calls.result(self._call, get(event, "content"))
         elif kind == "TOOL_CALL_END":
@@ -36,21 +33,16 @@ class AgUi(Provider):
         elif kind.startswith("TOOL_"):
             self.calls.add(self.calls.find(self._call, word(event, "toolCallName")), get(event, "delta"))
         elif kind == "MESSAGES_SNAPSHOT":
-            self._snapshot = items(event, "messages")
+            *_, self._last = None, *items(event, "messages")
         elif kind == "RUN_FINISHED":
             self.flush()
+            if not self.messages and word(self._last, "role") == "assistant":
+                self.out.say(get(self._last, "content"), part=word(self._last, "id"))
             self.out.stop(get(event, "outcome", "type") or get(event, "outcome") or "success")
         else:
             self.out.say(get(event, "delta"), reasoning=True, part=self._message)
         return True
 
-    def flush(self) -> None:
-        self._turns.flush()
-        # An agent that does not stream has its answer only at the end of the conversation.
-        for last in [] if "assistant" in self._roles.values() else self._snapshot[-1:]:
-            self.out.say(word(last, "role") == "assistant" and get(last, "content"), part=get(last, "id"))
-        self._snapshot, self._roles = [], {}
-
-    def _read_text(self, id: str, event: Any) -> bool:
-        self.out.say(get(event, "delta"), part=id)
-        return word(event, "type") == "TEXT_MESSAGE_CONTENT"
+    def read_piece(self, id: str, piece: Any) -> bool:
+        self.out.say(get(piece, "delta"), part=id)
+        return word(piece, "type") == "TEXT_MESSAGE_CONTENT"

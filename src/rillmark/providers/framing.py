@@ -23,11 +23,12 @@ _BODIES = ("error", "chat.completion", "response", "message")
 _JSON = json.JSONDecoder(strict=False)
 
 
+def _too_long(line: int) -> StreamError:
+    return StreamError(f"one event is longer than {SIZE_LIMIT:,} characters", line)
+
+
 class JsonLines:
     """`line` is where the latest value began. `stray` is about a line after it that was passed over."""
-
-    _USUAL = re.compile(r"(\{.*\})\n")
-    _name = ""
 
     def __init__(self, give: Callable[[Any], None]) -> None:
         self._give = give
@@ -44,55 +45,28 @@ class JsonLines:
         if not text:
             return
         text, self._skippable = text.removeprefix(self._skippable), "\n" if text[-1] == "\r" else ""
-        if "\r" in text:
-            text = LINE_ENDING.sub("\n", text)
-        if self._partial.tell() and "\n" in text:
-            text, self._partial = self._partial.getvalue() + text, StringIO()
-        position = 0
-        while (end := text.find("\n", position)) >= 0:
-            if self._size or not (after := self._read_usual(text, position)):
-                self._read_line(text[position:end])
-                after = end + 1
-            position = after
-        if position < len(text):
-            self._partial.write(text[position:])
-            self._check_size(self._partial.tell())
+        lines = LINE_ENDING.split(text) if "\r" in text else text.split("\n")
+        rest = lines.pop()
+        if lines and self._partial.tell():
+            lines[0], self._partial = self._partial.getvalue() + lines[0], StringIO()
+        for line in lines:
+            self._lines_read += 1
+            if not self._value_lines:
+                self.line, self._size = self._lines_read, 0
+            self._size += len(line) + 1
+            if self._size > SIZE_LIMIT:
+                raise _too_long(self.line)
+            self._take(line)
+        if rest and self._partial.write(rest) and self._partial.tell() > SIZE_LIMIT:
+            raise _too_long(self._lines_read + 1)
 
     def finish(self) -> None:
         """A last value that lacks only its line endings still counts."""
-        if line := self._partial.getvalue():
+        if self._partial.tell():
             self._at_end = True
-            self._read_line(line)
+            self.feed("\n")
         if self._value_lines:
             self._dispatch()
-
-    def _read_usual(self, text: str, start: int) -> int:
-        """Reads a whole, well-formed event in one step, and gives its end. Any other goes line by line."""
-        found = self._USUAL.match(text, start)
-        if found is None or self._name or (after := found.end()) - start > SIZE_LIMIT:
-            return 0
-        try:
-            value, end = _JSON.raw_decode(text, found.start(1))
-        except (ValueError, RecursionError):
-            return 0
-        if end != found.end(1):
-            return 0
-        self.line, self.stray = self._lines_read + 1 + text.count("\n", start, found.start(1)), None
-        self._lines_read = self.line + after - end - 1
-        self._give(value)
-        return after
-
-    def _check_size(self, more: int) -> None:
-        if self._size + more > SIZE_LIMIT:
-            raise StreamError(f"one event is longer than {SIZE_LIMIT:,} characters", self._lines_read + 1)
-
-    def _read_line(self, line: str) -> None:
-        self._check_size(len(line))
-        self._lines_read += 1
-        if not self._value_lines:
-            self.line = self._lines_read
-        self._take(line)
-        self._size = self._size + len(line) + 1 if self._value_lines else 0
 
     def _take(self, line: str) -> None:
         if _SSE_LINE.match(line):
@@ -129,11 +103,13 @@ class JsonLines:
 
 
 class ServerSentEvents(JsonLines):
-    _USUAL = re.compile(rf"(?:event: (?!error|{'|'.join(_KEEP_ALIVES)})[\w.-]+\n)?data: ?(\{{.*\}})\n\n")
+    _name = ""
     _unprefixed = False  # Gemini's errors, and HTTP error bodies, are JSON with no `data:`
 
     def _take(self, line: str) -> None:
-        if not line.strip():
+        if line.startswith("data: ") and not self._unprefixed:
+            self._value_lines.append(line[6:])
+        elif not line.strip():
             if self._value_lines:
                 self._dispatch()
             self._name = ""

@@ -3,9 +3,7 @@
 from typing import Any
 
 from rillmark.providers.fields import get, items, word
-from rillmark.providers.provider import Provider
-from rillmark.providers.transcript import Transcript
-from rillmark.providers.turns import Turns
+from rillmark.providers.provider import ParallelProvider
 
 _REASONS = "finishReason|stopReason|done_reason|status"
 _COUNTS = ("input_tokens", "output_tokens", "output_token_details.reasoning")
@@ -13,15 +11,9 @@ _EVENTS = ("on_chat_model_stream", "on_chat_model_end", "on_chat_model_error", "
 _RESULTS = ("ToolMessageChunk", "tool")
 
 
-class LangChain(Provider):
+class LangChain(ParallelProvider):
     _gives_reasons = _is_speaking = False
-    _index = ""
     _shortfall = ""  # the reason of a call that fell short, which a later one does not make good
-
-    def __init__(self, out: Transcript) -> None:
-        super().__init__(out)
-        self._turns = Turns(self._read_piece)
-        self._streamed: set[str] = set()
 
     def read(self, event: Any, kind: str) -> bool:
         run, message = "", get(event, "data") if kind == "messages" else event
@@ -30,46 +22,36 @@ class LangChain(Provider):
             run = word(message, "id")
         if (name := word(event, "event")) in _EVENTS:
             run, message = word(event, "run_id"), get(event, "data", "chunk|output")
-            if name == "on_chat_model_stream":
-                self._streamed.add(run)
-            elif run in self._streamed:  # Its end repeats it. Of a cached call there is only the end.
-                self._turns.add(run, None)
+            # A call's end repeats what was streamed. Of a cached call there is only the end.
+            if name != "on_chat_model_stream" and run in self.messages:
+                self.read_in_turn(run, None)
                 return True
         kind = word(message, "type")
         if not (kind in ("AIMessageChunk", "ai") or (kind in _RESULTS and word(message, "tool_call_id"))):
             return False
-        self._turns.add(run, message)
+        self.read_in_turn(run, message)
         return True
 
     def finish(self, source: object) -> None:
-        self._turns.flush()
+        self.flush()
         if self._shortfall and not self.out.awaits_end:
             self.out.stop(self._shortfall)
 
-    def flush(self) -> None:
-        self._turns.flush()
-        super().flush()
-
-    def _read_piece(self, run: str, message: Any) -> bool:
-        kind = word(message, "type")
+    def read_piece(self, id: str, piece: Any) -> bool:
+        kind, out = word(piece, "type"), self.out
         if kind in _RESULTS:
-            id, failed = word(message, "tool_call_id"), word(message, "status") == "error"
-            self.calls.result(id, get(message, "content"), word(message, "name"), failed=failed)
-        elif message is not None:
-            self._read_message(message, is_whole=kind == "ai")
-        if kind == "ai" or word(message, "chunk_position") == "last" or (not kind and self._is_speaking):
+            call, failed = word(piece, "tool_call_id"), word(piece, "status") == "error"
+            self.calls.result(call, get(piece, "content"), word(piece, "name"), failed=failed)
+        elif kind:
+            self._read_message(piece, is_whole=kind == "ai")
+        if kind == "ai" or word(piece, "chunk_position") == "last" or (not kind and self._is_speaking):
             self.text.restart()
-            self.out.new_block()
-            self._is_speaking = False
-            if run:
-                self._end_run()
+            out.new_block()
+            self.calls.end_all()
+            if id and (out.awaits_end or out.truncated):
+                self._shortfall = (out.truncated and out.reason) or "incomplete"
+            self._is_speaking = self._gives_reasons = False
         return self._is_speaking
-
-    def _end_run(self) -> None:
-        if self.out.awaits_end or self.out.truncated:
-            self._shortfall = (self.out.truncated and self.out.reason) or "incomplete"
-        self._gives_reasons = False
-        self.calls.end_all()
 
     def _read_message(self, message: Any, *, is_whole: bool) -> None:
         content, extra = get(message, "content"), get(message, "additional_kwargs")
@@ -77,7 +59,8 @@ class LangChain(Provider):
         # `content_blocks` is the content in LangChain's own terms, whatever the provider.
         blocks = items(content) and (items(message, "content_blocks") or content)
         thought = not blocks and get(extra, "reasoning_content")
-        self._is_speaking |= bool(is_news := content or pieces or thought or get(extra, "refusal"))
+        is_news = bool(content or pieces or thought or get(extra, "refusal"))
+        self._is_speaking |= is_news
         self.expect_end(is_news)
         self.out.say(thought, reasoning=True)
         self.text.say(content)
@@ -97,9 +80,7 @@ class LangChain(Provider):
 
     def _read_block(self, block: Any) -> None:
         kind, index = word(block, "type"), word(block, "index")
-        if index != self._index:
-            self._index = index
-            self.text.restart()
+        self.text.enter(index)
         if isinstance(block, str):
             self.text.say(block)
         elif kind == "text":

@@ -23,7 +23,6 @@ class OpenAiResponses(Provider):
         self._answers: dict[str, str] = {}  # the call that the item in a place answers
         self._streamed: set[str] = set()  # types of item with deltas, which are not to be read again whole
         self._has_items = False
-        self._part: object = None
 
     def read(self, event: Any, kind: str) -> bool:
         if not kind and word(event, "object") == "response":  # the server ignored `stream`
@@ -42,7 +41,7 @@ class OpenAiResponses(Provider):
         self.expect_end(kind == "created" or delta)
         if kind in ("output_text.delta", "audio.transcript.delta"):
             self._streamed.add("message")
-            self._enter(part)
+            self.text.enter(part)
             self.text.say(delta, part)
         elif kind in ("reasoning_text.delta", "reasoning_summary_text.delta"):
             self._streamed.add("reasoning")
@@ -52,7 +51,7 @@ class OpenAiResponses(Provider):
             self.out.refuse(delta)
         elif kind == "output_text.annotation.added":
             self._streamed.add("annotations")
-            self._enter(part)
+            self.text.enter(part)
             self.text.annotate(get(event, "annotation"))
         elif kind in _ARGUMENT_DELTAS:
             self.calls.add(self.calls.at(place), delta)
@@ -68,11 +67,6 @@ class OpenAiResponses(Provider):
             self._read_item(get(event, "item"), place, done=kind == "output_item.done")
         elif kind in ("completed", "incomplete", "failed"):
             self._read_end(get(event, "response"), kind)
-
-    def _enter(self, part: object) -> None:
-        if part != self._part:
-            self._part = part
-            self.text.restart()
 
     def _read_item(self, item: Any, place: str, *, done: bool) -> None:
         kind, id, error = word(item, "type"), word(item, "call_id|id"), get(item, "error")
@@ -104,11 +98,11 @@ class OpenAiResponses(Provider):
         is_new = "message" not in self._streamed
         for index, block in enumerate(items(item, "content")):
             if is_new or index:
-                self._enter((place, str(index)))
+                self.text.enter((place, str(index)))
             for annotation in [] if "annotations" in self._streamed else items(block, "annotations"):
                 self.text.annotate(annotation)
             if is_new:
-                self.text.say(get(block, "text"), self._part)
+                self.text.say(get(block, "text"), (place, str(index)))
                 self.out.refuse(get(block, "refusal"))
             self.text.flush()
 
@@ -116,7 +110,7 @@ class OpenAiResponses(Provider):
         for index, item in enumerate([] if self._has_items else items(response, "output")):
             self._read_item(item, str(index), done=True)
         self._streamed, self._has_items = set(), False
-        self._enter(None)
+        self.text.enter(None)
         self.out.new_block()
         self.out.count(get(response, "usage"), *_COUNTS, adds=isinstance(self, OpenAiAgents))
         status = kind if kind in ("incomplete", "failed") else word(response, "status") or kind

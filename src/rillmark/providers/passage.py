@@ -30,6 +30,7 @@ class Passage:
         self._out, self._in_bytes = out, in_bytes
         self._waiting: list[tuple[int, int | None, Citation]] = []  # by the end of the text that they support
         self._labelled: set[Citation] = set()
+        self._place: object = ""
         self.restart()
 
     @property
@@ -39,6 +40,11 @@ class Passage:
     @property
     def is_idle(self) -> bool:
         return not self._waiting
+
+    def enter(self, place: object) -> None:
+        if place != self._place:
+            self._place = place
+            self.restart()
 
     def restart(self) -> None:
         self.flush()
