@@ -33,11 +33,12 @@ class AgUi(ParallelProvider):
         elif kind.startswith("TOOL_"):
             self.calls.add(self.calls.find(self._call, word(event, "toolCallName")), get(event, "delta"))
         elif kind == "MESSAGES_SNAPSHOT":
-            *_, self._last = None, *items(event, "messages")
+            self._last = next(reversed(items(event, "messages")), None)
         elif kind == "RUN_FINISHED":
             self.flush()
             if not self.messages and word(self._last, "role") == "assistant":
                 self.out.say(get(self._last, "content"), part=word(self._last, "id"))
+            self._last = None
             self.out.stop(get(event, "outcome", "type") or get(event, "outcome") or "success")
         else:
             self.out.say(get(event, "delta"), reasoning=True, part=self._message)

@@ -57,8 +57,10 @@ class JsonLines:
             if self._size > SIZE_LIMIT:
                 raise _too_long(self.line)
             self._take(line)
-        if rest and self._partial.write(rest) and self._partial.tell() > SIZE_LIMIT:
-            raise _too_long(self._lines_read + 1)
+        if rest:
+            self._partial.write(rest)
+            if self._partial.tell() > SIZE_LIMIT:
+                raise _too_long(self._lines_read + 1)
 
     def finish(self) -> None:
         """A last value that lacks only its line endings still counts."""
@@ -89,9 +91,11 @@ class JsonLines:
         if text == "[DONE]":
             return DONE
         try:
-            value = _JSON.decode(text)
+            value, end = _JSON.raw_decode(text)
         except (ValueError, RecursionError):
-            raise self._malformed("not valid JSON", text, self.line) from None
+            end = -1
+        if end != len(text):
+            raise self._malformed("not valid JSON", text, self.line)
         if not isinstance(value, dict):
             raise self._malformed("not a JSON object", text, self.line)
         return value

@@ -6,6 +6,7 @@ _SDKS = (
     *("litellm.", "mistralai.", "openai.", "pydantic_ai."),
 )
 _GENERATOR_SDKS = ("google/genai", "ollama")
+_NO_EVENTS = int | float | list | None
 ADVICE = (
     "Pass the SDK's stream itself, once awaited or entered: from the Agents SDK stream_events(), from "
     "LangGraph stream_mode='messages', from LangChain astream_events(version='v2'), from Bedrock the "
@@ -20,5 +21,5 @@ def is_from_sdk(source: object) -> bool:
 
 
 def check_event(item: object) -> None:
-    if isinstance(item, int | float | list | None):
+    if isinstance(item, _NO_EVENTS):
         raise TypeError(f"a chunk is text, a part or an event, not {type(item).__name__}. {ADVICE}")
