@@ -12,6 +12,7 @@ from wire import (
     as_objects,
     call_piece,
     chat,
+    converse,
     delta,
     full_reads as full_reads,
     gemini,
@@ -160,3 +161,20 @@ def test_offsets_and_withdrawals_allow_for_a_long_run(compare, monkeypatch):
 def test_plain_text_among_the_events(compare):
     events = [*map(chat, "abcd"), "\ud83d", chat("e"), rillmark.ReasoningText("Hm"), chat("f", "stop")]
     compare(events, lambda events: (events, None))
+
+
+@pytest.mark.parametrize("extra", EXTRAS["chat"])
+def test_fields_that_the_sdks_class_does_not_name(extra, compare):
+    chunk = pytest.importorskip("openai.types.chat").ChatCompletionChunk
+    events = [*map(chat, "abcd"), merged(chat("e"), extra), chat("f", "stop")]
+    compare(events, lambda events: ([chunk.construct(**event) for event in events], None))
+
+
+def test_arguments_that_wait_for_their_calls_name(compare):
+    found, _ = compare(converse([None, *({"text": text, "toolUse": {"input": "x"}} for text in "abcde")]))
+    assert found[-1].text == "xxxxx"
+
+
+def test_a_refusal_does_not_move_the_offsets(compare):
+    note = chat(annotations=[{"url": URL, "end_index": 1}])
+    assert compare([*(chat(refusal=text) for text in "vwxyz"), note, chat("ab", "stop")])[0][-1] == "b"

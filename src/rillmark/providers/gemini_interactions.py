@@ -7,7 +7,10 @@ from rillmark.providers.fields import error_message, get, items, number, word
 from rillmark.providers.passage import citation_of
 from rillmark.providers.provider import Provider
 
-_STATUS_EVENTS = ("interaction.created", "interaction.status_update", "interaction.completed")
+_EVENTS = (
+    *("step.start", "step.delta", "step.stop"),
+    *("interaction.created", "interaction.status_update", "interaction.completed"),
+)
 _COUNTS = ("total_input_tokens", "total_output_tokens", "total_thought_tokens")
 
 
@@ -17,7 +20,7 @@ class GeminiInteractions(Provider):
     _resumes = False  # an interaction may take up the last one's text in mid-word
 
     def read(self, event: Any, kind: str) -> bool:
-        if kind not in ("step.start", "step.delta", "step.stop", *_STATUS_EVENTS):
+        if kind not in _EVENTS:
             return False
         index, interaction = word(event, "index"), get(event, "interaction") or event
         status = get(interaction, "status")

@@ -6,7 +6,7 @@ _SDKS = (
     *("litellm.", "mistralai.", "openai.", "pydantic_ai."),
 )
 _GENERATOR_SDKS = ("google/genai", "ollama")
-_NO_EVENTS = int | float | list | None
+_NO_EVENTS = (int, float, list, type(None))
 ADVICE = (
     "Pass the SDK's stream itself, once awaited or entered: from the Agents SDK stream_events(), from "
     "LangGraph stream_mode='messages', from LangChain astream_events(version='v2'), from Bedrock the "
