@@ -28,7 +28,7 @@ from wire import (
 )
 
 import rillmark
-from rillmark.providers import plain_deltas, recognition
+from rillmark.providers import plain_deltas
 
 WORDS = ["a", "é ", "1", "[", "2", "]", "\n\n", "assistant", "b", "😀", "c", "\n", "d", "e", "f", "g"]
 PAGE = {"url": URL, "start_index": 4, "end_index": 7}
@@ -95,16 +95,12 @@ def everything(source, format=None):
     return joined(found), stream.finish
 
 
-class NoShortcut:
-    __init__ = part_of = forget = learn = lambda *_: None
-
-
 @pytest.fixture
 def compare(monkeypatch):
     def compare(events, form=FORMS["dicts"]):
         found = everything(*form(events))
         with monkeypatch.context() as patch:
-            patch.setattr(recognition, "PlainDeltas", NoShortcut)
+            patch.setattr(plain_deltas, "_TRIAL", len(events) + 1)
             assert found == everything(*form(events)), events
         return found
 

@@ -9,7 +9,8 @@ _FAMILIES = ("RUN_", "TEXT_MESSAGE_", "TOOL_CALL_", "REASONING_", "THINKING_", "
 
 
 class AgUi(ParallelProvider):
-    _message = _call = ""  # a chunk need not repeat its id
+    _message = ""  # a chunk need not repeat its id
+    _call = ""
     _prompt: str | None = None  # the id of the latest message that is not the assistant's
     _last: Any = None  # the end of the conversation, where an agent that does not stream has its answer
 

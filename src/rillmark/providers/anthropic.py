@@ -13,7 +13,9 @@ _EVENTS = (
 
 
 class Anthropic(Provider):
-    _after_text = _cited = _handed_over = False
+    _after_text = False
+    _cited = False
+    _handed_over = False
 
     def read(self, event: Any, kind: str) -> bool:
         is_whole = kind == "message" and word(event, "role") == "assistant" and get(event, "stop_reason")

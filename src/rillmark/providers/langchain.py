@@ -12,7 +12,8 @@ _RESULTS = ("ToolMessageChunk", "tool")
 
 
 class LangChain(ParallelProvider):
-    _gives_reasons = _is_speaking = False
+    _gives_reasons = False
+    _is_speaking = False
     _shortfall = ""  # the reason of a call that fell short, which a later one does not make good
 
     def read(self, event: Any, kind: str) -> bool:

@@ -122,7 +122,8 @@ class OpenAiResponses(Provider):
 class OpenAiAgents(OpenAiResponses):
     """The Agents SDK passes on the events of each response in a run, and adds what its tools gave."""
 
-    _answers_tools = _owes_answer = False
+    _answers_tools = False  # whether the model is asked again after a tool
+    _owes_answer = False
 
     def read(self, event: Any, kind: str) -> bool:
         if kind == "raw_response_event":

@@ -21,6 +21,8 @@ _UNREAD = {
 }
 #: Nor does any look at these, where the second field is there.
 _UNREAD_BESIDE = {"id": "choices", "item_id": "output_index"}
+#: So many deltas in a row are read in full, since the first may do what later ones do not.
+_TRIAL = 2
 #: So many deltas pass before the transcript hears of them.
 _BACKLOG = 1024
 
@@ -100,8 +102,7 @@ class PlainDeltas:
         """An event was read in full. It gave these parts, if it did nothing else."""
         part = parts[0] if len(parts) == 1 else None
         self._in_a_row = self._in_a_row + 1 if isinstance(part, str | ReasoningText) else 0
-        # The first delta may do what later ones do not. Where no pattern fits, tries get ever rarer.
-        if self._in_a_row > 1 and self._in_a_row.bit_count() == 1:
+        if self._in_a_row >= _TRIAL and self._in_a_row.bit_count() == 1:  # tries that fail get ever rarer
             self._passage, self._is_reasoning = passage, isinstance(part, ReasoningText)
             self._text, self._usage = _Gap(), _Gap()
             gaps = {id(getattr(part, "text", part)): self._text}
