@@ -165,8 +165,9 @@ class Calls:
         self.by_index.clear()
 
     def _new_id(self, stem: str) -> str:
-        ids = (f"{stem or 'call'}_{number}" for number in self._numbers)
-        return next(id for id in ids if id not in self._by_id)
+        while (id := f"{stem or 'call'}_{next(self._numbers)}") in self._by_id:
+            pass
+        return id
 
     def _is_another(self, call: Call, id: str, name: str, arguments: str) -> bool:
         names_again = bool(name and call.name)
