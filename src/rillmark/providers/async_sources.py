@@ -1,16 +1,17 @@
 """Reads any source on an event loop, without holding the loop up."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from inspect import isawaitable
 from itertools import chain
+from time import monotonic
 from typing import Any, TypeVar
 
-from rillmark.providers.relay import Backlog, Relay
+from rillmark.providers.relay import TIME_SLICE, Backlog, Relay
 from rillmark.providers.sources import (
     AnySource,
     Consumer,
@@ -27,8 +28,9 @@ from rillmark.stream.options import Options
 from rillmark.stream.parts import SectionPart
 
 _Output = TypeVar("_Output")
+_Step = Callable[..., list[_Output]]
 
-#: The loop gets a turn after so many characters of one chunk. A longer leaf is parsed in a thread.
+#: The loop can get a turn after so many characters of one chunk. A longer leaf is parsed in a thread.
 _SLICE = 1 << 11
 _LONG_LEAF = 1 << 15
 _END = object()
@@ -44,6 +46,8 @@ class AsyncItems:
         if not isinstance(source, AsyncIterable):
             self._opened = _InThread(source)
         self._iterator: Any = None
+        #: When the loop last had a turn, as far as is known.
+        self.last_turn = monotonic()
 
     def __aiter__(self) -> AsyncIterator[Any]:
         opened = self._opened
@@ -91,39 +95,55 @@ class _InThread(AsyncIterator[Any]):
 
 async def abatches(items: AsyncItems, consumer: Consumer[_Output]) -> AsyncGenerator[list[_Output], None]:
     """`batches` for async code. Whoever cancels or closes this gets the last output from `consumer.abort`."""
+    driver = consumer if isinstance(consumer, SourceDriver) else None
+    feed, items.last_turn = consumer.feed, monotonic()
+    taken = 0  # No leaf is longer than this, so a short answer's need not be measured.
     try:
         consumer.begin(items.source)
         async for item in items:
-            for piece in _pieces(item, consumer):
-                if output := await _call(consumer, consumer.feed, piece):
+            for piece in (item,) if type(item) is str and len(item) <= _SLICE else _pieces(item, driver):
+                taken += len(piece) if type(piece) is str else _SLICE
+                if taken > _LONG_LEAF and driver and driver.work_for(piece) > _LONG_LEAF:
+                    yield await _in_thread(driver, feed, piece)
+                elif output := feed(piece):
                     yield output
-                await asyncio.sleep(0)  # a source that never waits must not hold the loop
-        yield await _call(consumer, consumer.finish)
+                # A source that never waits must not hold the loop.
+                if monotonic() - items.last_turn > TIME_SLICE:
+                    await asyncio.sleep(0)
+                    items.last_turn = monotonic()
+        yield []  # An answer must not count as complete while its reader can still break it off.
+        yield await _last(driver, consumer.finish)
     except Exception as error:
-        yield await _call(consumer, consumer.abort, error)
+        yield await _last(driver, consumer.abort, error)
         raise
 
 
-def _pieces(item: Any, consumer: Consumer[Any]) -> Iterator[Any]:
-    if not isinstance(consumer, SourceDriver):
-        yield from slices(item, 8 * _SLICE) if isinstance(item, Chunk) else (item,)
-        return
-    for part in consumer.parts_of(item):
-        if isinstance(part, SectionPart):
-            yield from (replace(part, text=text) for text in slices(part.text, _SLICE))  # type: ignore[arg-type]
-        else:
-            yield from slices(part, _SLICE) if isinstance(part, Chunk) else (part,)
+def _pieces(item: Any, driver: SourceDriver[Any] | None) -> Iterable[Any]:
+    if driver is None:
+        return slices(item, 8 * _SLICE) if isinstance(item, Chunk) else (item,)
+    parts = driver.parts_of(item)
+    if len(parts) == 1 and type(parts[0]) is str and len(parts[0]) <= _SLICE:
+        return parts
+    return chain.from_iterable(map(_sliced, parts))
 
 
-async def _call(consumer: Consumer[_Output], step: Callable[..., list[_Output]], *item: Any) -> list[_Output]:
-    if not (isinstance(consumer, SourceDriver) and consumer.work_for(*item) > _LONG_LEAF):
-        return step(*item)
+def _sliced(part: Any) -> Iterable[Any]:
+    if isinstance(part, SectionPart):
+        return (replace(part, text=text) for text in slices(part.text, _SLICE))  # type: ignore[arg-type]
+    return slices(part, _SLICE) if isinstance(part, Chunk) else (part,)
+
+
+async def _last(driver: SourceDriver[_Output] | None, end: _Step[_Output], *error: Any) -> list[_Output]:
+    return await _in_thread(driver, end, *error) if driver and driver.work_for() > _LONG_LEAF else end(*error)
+
+
+async def _in_thread(driver: SourceDriver[_Output], step: _Step[_Output], *item: Any) -> list[_Output]:
     work = asyncio.ensure_future(asyncio.to_thread(step, *item))
     try:
         return await asyncio.shield(work)
     except asyncio.CancelledError:
         with suppress(Exception):  # the driver is not to be touched while the thread has it
-            consumer.give_back(await work)
+            driver.give_back(await work)
         raise
 
 

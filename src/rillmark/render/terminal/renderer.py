@@ -32,6 +32,7 @@ class TerminalRenderer:
     begun: bool
     _shown: Preview | None
     _spilled_at: int
+    _committed_in_step: bool
 
     def __init__(self, options: TerminalOptions) -> None:
         self._device = device = Device(options.file, options.console, options.width, options.color)
@@ -100,6 +101,12 @@ class TerminalRenderer:
         if not 0 <= preview.end - self._spilled_at < _SPILL_STEP:
             self._spilled_at = preview.end
             self._checkpoint((), lambda: preview)
+
+    def skips_checkpoint(self, end: int) -> bool:
+        if self._committed_in_step or (self._shown and not self._layout.may_be_tall(self._shown, end)):
+            self._committed_in_step = False
+            return True
+        return False
 
     def pause(self) -> None:
         """Let all rows stand, so that others can write below them."""
