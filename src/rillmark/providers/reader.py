@@ -1,16 +1,18 @@
 """A provider's stream in, as bytes or as objects; parts out. It is fed like a driver."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from rillmark.providers.errors import MalformedEvent, ProviderError, StreamError, require_whole
 from rillmark.providers.framing import FRAMINGS
 from rillmark.providers.recognition import EventReader
-from rillmark.providers.sdk_objects import check_event, is_from_sdk
+from rillmark.providers.sdk_objects import ADVICE, check_event, is_from_sdk
 from rillmark.providers.timer import Timer
 from rillmark.providers.transcript import Transcript
 from rillmark.stream.decoding import Chunk, Decoder
 from rillmark.stream.parts import NOWHERE, PLAIN_END, Finish, Part, ReasoningText, Usage, broken_finish
+
+_OURS = Chunk | Part
 
 
 class PartReader:
@@ -37,7 +39,7 @@ class PartReader:
         self.source: object = None
         self._whole, self._may_be_plain = whole, may_be_plain
         self._decoder = Decoder()
-        self._framing = FRAMINGS[format]() if format else None
+        self._framing = FRAMINGS[format](self._read) if format else None
         self._transcript = Transcript()
         self._reader = EventReader(self._transcript)
         self._timer = Timer(clock, began)
@@ -53,18 +55,20 @@ class PartReader:
         self.source = source
 
     def feed(self, item: Any) -> list[Part]:
-        if isinstance(item, Chunk):
-            self._has_parts = True
+        if self._framing:
             for text in self._decoder.texts(item):
-                if self._framing:
-                    self._read(self._framing.feed(text))
-                else:
-                    self._transcript.say(text)
-        elif self._framing:
-            raise TypeError(f"with a format, a chunk is str or bytes, not {type(item).__name__}")
-        elif isinstance(item, Part):
+                self._framing.feed(text)
+        elif part := self._reader.deltas.part_of(item):
+            if not self._timer.is_waiting:
+                return [part]
+            self._transcript.parts.append(part)
+        elif isinstance(item, _OURS):
             self._has_parts = True
-            if isinstance(item, Finish):
+            self._reader.deltas.forget()
+            if isinstance(item, Chunk):
+                for text in self._decoder.texts(item):
+                    self._transcript.say(text)
+            elif isinstance(item, Finish):
                 self.ending = item
             elif isinstance(item, ReasoningText):
                 self._transcript.say(item.text, reasoning=True)
@@ -73,18 +77,19 @@ class PartReader:
         else:
             check_event(item)
             self._has_events = True
-            self._read((item,))
+            self._reader.read(item)
         return self._hand_on()
 
     def finish(self) -> list[Part]:
         transcript = self._transcript
         if self._framing:
-            self._read(self._framing.finish())
+            self._framing.finish()
             if self._framing.stray and (transcript.awaits_end or not transcript.has_ended):
                 raise self._framing.stray
         if not self._reader.recognised:
             if self._has_events:
-                raise StreamError("the input holds no event of a model's stream in a known format")
+                advice = "" if self._framing else f". {ADVICE}"
+                raise StreamError(f"the input holds no event of a model's stream in a known format{advice}")
             if not self._has_parts and (is_from_sdk(self.source) or not self._may_be_empty):
                 raise StreamError("the input holds no event of a model's stream: it is empty")
         self._reader.finish(self.source)
@@ -107,17 +112,20 @@ class PartReader:
         message = error.message if isinstance(error, ProviderError) else str(error)
         return self._end("error", True, (message or type(error).__name__) if error else None)
 
-    def _read(self, events: Iterable[Any]) -> None:
+    def _read(self, event: Any) -> None:
+        if part := self._reader.deltas.part_of(event):
+            self._transcript.parts.append(part)
+            return
         try:
-            for event in events:
-                self._reader.read(event)
+            self._reader.read(event)
         except MalformedEvent as error:
             raise StreamError(str(error), self._framing.line if self._framing else None) from None
 
     def _hand_on(self) -> list[Part]:
         parts, self._transcript.parts = self._transcript.parts, []
-        for part in parts:
-            self._timer.note(part)
+        if self._timer.is_waiting:
+            for part in parts:
+                self._timer.note(part)
         return parts
 
     def _end(self, reason: str | None, truncated: bool, error: str | None = None) -> list[Part]:
@@ -125,7 +133,7 @@ class PartReader:
         self._reader.flush()
         parts = self._hand_on()
         if self.ending is None:
-            usage = None if transcript.usage == Usage() else transcript.usage
+            usage = Usage(*transcript.tokens) if transcript.tokens != [None] * 3 else None
             times = timer.first_token, timer.first_text, timer.elapsed()
             self.ending = Finish(*NOWHERE, reason, truncated, transcript.refused, error, *times, usage)
         return [*parts, self.ending]

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
+from rillmark.providers.sdk_objects import ADVICE, check_event, is_from_sdk
 from rillmark.stream.decoding import Chunk
 from rillmark.stream.driver import PartDriver, Renderer
 from rillmark.stream.options import Options
@@ -52,6 +54,7 @@ class SourceDriver(PartDriver[_Output]):
     _reader: "PartReader | None" = None
     _began: float | None = None
     _source: object = None
+    _event_type: type | None = None
 
     @property
     def reads_model(self) -> bool:
@@ -71,13 +74,21 @@ class SourceDriver(PartDriver[_Output]):
         return super().abort(error)
 
     def parts_of(self, item: Any) -> list[Any]:
+        if self._reader and type(item) is self._event_type:
+            return self._reader.feed(item)
         if isinstance(item, _OURS):
             return [item]
-        if self._reader is None:
-            from rillmark.providers.sdk_objects import check_event
-
-            check_event(item)  # A wrong item must not make plain text a model's stream.
+        check_event(item)  # A wrong item must not make plain text a model's stream.
+        self._event_type = type(item)
         return self._model().feed(item)
+
+    def feed_all(self, items: Iterator[Any]) -> Iterator[list[_Output]]:
+        """A provider's text is fed as `str`, which takes the short way."""
+        first = list(islice(items, 1))
+        items = chain(first, items)
+        if first and not isinstance(first[0], _OURS):
+            items = chain.from_iterable(map(self.parts_of, items))
+        return super().feed_all(items)
 
     def give_back(self, output: list[_Output]) -> None:
         """Output that could not be handed on comes again with the next."""
@@ -89,16 +100,9 @@ class SourceDriver(PartDriver[_Output]):
 
     def _take_end(self) -> None:
         super()._take_end()
-        if self._reader or self._is_empty_sdk_stream():
+        if self._reader or (not (self._has_text or self._replay) and is_from_sdk(self._source)):
             for part in self._model().finish():
                 self._take(part)
-
-    def _is_empty_sdk_stream(self) -> bool:
-        if self._has_text or self._replay:
-            return False
-        from rillmark.providers.sdk_objects import is_from_sdk
-
-        return is_from_sdk(self._source)
 
     def _model(self) -> "PartReader":
         if self._reader is None:
@@ -121,7 +125,7 @@ def chunks_of(source: Source) -> Iterable[Any]:
 
 def check_source(source: object, kinds: Any = Iterable) -> None:
     if isinstance(source, dict) or not isinstance(source, kinds):
-        hint = ": use the async form, such as aevents" if isinstance(source, AsyncIterable) else ""
+        hint = ": use the async form, such as aevents" if isinstance(source, AsyncIterable) else f". {ADVICE}"
         raise TypeError(f"a source is text or an iterable of chunks, not {type(source).__name__}{hint}")
 
 

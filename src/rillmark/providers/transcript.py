@@ -1,18 +1,17 @@
 """What a model has said so far and how it stopped, in no provider's terms."""
 
-from dataclasses import replace
 from typing import Any
 
 from rillmark.providers.calls import Calls
 from rillmark.providers.errors import StreamError
-from rillmark.providers.fields import word
+from rillmark.providers.fields import number, word
 from rillmark.stream.decoding import Surrogates
-from rillmark.stream.parts import NOWHERE, Part, ReasoningText, Reset, Usage
+from rillmark.stream.parts import NOWHERE, Part, ReasoningText, Reset
 
 #: The finish reasons that are known to mean a whole answer. Gateways pass on any provider's word.
 _GOOD = {
     *("stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"),
-    *("tool_calls", "tool_call", "tool_use", "function_call"),
+    *("tool_calls", "tool_call", "tool_use", "function_call", "requires_action", "success"),
 }
 _FILTERED = (
     *("content_filter", "content_filtered", "refusal", "guardrail_intervened", "sensitive"),
@@ -47,23 +46,29 @@ class Transcript:
     def __init__(self) -> None:
         self.parts: list[Part] = []  # not yet handed on
         self.reason: str | None = None
-        self.usage = Usage()
+        self.tokens: list[int | None] = [None] * 3  # as in `Usage`
+        self.counted: object = None  # the token counts of the latest event
+        self._counting: tuple[tuple[str, ...], bool] = (), False
         self.truncated = self.refused = False
         self.awaits_end = self.has_ended = False
         self.calls = Calls(self._give, self.new_block)
+        self.part: object = None  # that of the latest text
         self._block = 0
         self._voices = _Voice(), _Voice()
         self._kept: list[Part] | None = None  # only for a format that can withdraw text
         self._standing: list[Part] | None = []
 
+    @property
+    def state(self) -> object:
+        """What an event can change without giving a part."""
+        return self._block, self.reason, self.awaits_end, self.has_ended, self.part
+
     def say(self, text: Any, *, reasoning: bool = False, part: object = None) -> None:
         """Text in another `part` than the last is a new block."""
-        if (
-            isinstance(text, str)
-            and text
-            and (chunk := self._voices[reasoning].say(text, (self._block, part)))
-        ):
-            self.add(ReasoningText(chunk) if reasoning else chunk)
+        if isinstance(text, str) and text:
+            self.part = part
+            if chunk := self._voices[reasoning].say(text, (self._block, part)):
+                self.add(ReasoningText(chunk) if reasoning else chunk)
 
     def new_block(self) -> None:
         self._block += 1
@@ -80,15 +85,16 @@ class Transcript:
         self.refused |= bool(text)
         self.say(text, part="refusal")
 
-    def count(
-        self, input_tokens: Any = None, output_tokens: Any = None, reasoning_tokens: Any = None
-    ) -> None:
-        if input_tokens is output_tokens is reasoning_tokens is None:
-            return
-        counts = {"input": input_tokens, "output": output_tokens, "reasoning": reasoning_tokens}
-        self.usage = replace(
-            self.usage, **{f"{name}_tokens": n for name, n in counts.items() if type(n) is int}
-        )
+    def count(self, usage: Any, *paths: str, adds: bool = False) -> None:
+        """`paths` lead to the tokens of the input, the output and the reasoning."""
+        self.counted, self._counting = usage, (paths, adds)
+        self.count_again(usage)
+
+    def count_again(self, usage: Any) -> None:
+        paths, adds = self._counting
+        for place, path in enumerate(paths if usage else ()):
+            if (tokens := number(usage, *path.split("."))) is not None:
+                self.tokens[place] = tokens + (self.tokens[place] or 0) if adds else tokens
 
     def stop(self, reason: Any = None, *, refused: bool = False) -> None:
         """The provider has finished. With no `reason`, it has only marked the end."""
