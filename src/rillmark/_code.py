@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rillmark.providers.errors import require_whole
-from rillmark.providers.sources import Source, SourceDriver, batches, check_source, flattened
+from rillmark.providers.sources import Source, SourceDriver, check_source, outputs
 from rillmark.stream.code_blocks import BlockCollector, CodeBlock, CodeOptions
 from rillmark.stream.options import Takes
 
@@ -25,4 +25,4 @@ class BlockDriver(SourceDriver[CodeBlock]):
 def code_blocks(source: Source, options: CodeOptions) -> Iterator[CodeBlock]:
     """Each fenced block, at any depth, as soon as it ends. Those in reasoning only if asked for."""
     check_source(source)
-    return flattened(batches(source, BlockDriver(options)))
+    return outputs(source, BlockDriver(options))

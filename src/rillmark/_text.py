@@ -9,9 +9,8 @@ from rillmark.providers.sources import (
     AnySource,
     Source,
     SourceDriver,
-    batches,
     check_source,
-    flattened,
+    outputs,
     rendered,
 )
 from rillmark.render.layout.written import Written
@@ -53,7 +52,7 @@ def to_text(source: Source, options: TextOptions) -> str:
 def sentences(source: Source, options: SpeechOptions) -> Iterator[str]:
     """Each sentence as soon as it is certain. The last one of a broken answer says that it broke off."""
     check_source(source)
-    return flattened(batches(source, _SpeechDriver(options)))
+    return outputs(source, _SpeechDriver(options))
 
 
 @Takes(TextOptions)

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from rillmark.providers.sources import Consumer, PartSource, batches, check_source, closers, flattened
+from rillmark.providers.sources import Consumer, PartSource, check_source, closers, outputs
 from rillmark.stream.parts import Part, ReasoningText, Reset
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class PartStream(PartSource):
     def _read(self) -> Iterator[Part]:
         if not self._closed:
             self._closed = True  # `batches` sees to that
-            yield from flattened(batches(self._source, self._consumer))
+            yield from outputs(self._source, self._consumer)
 
     async def _aread(self) -> AsyncGenerator[Part, None]:
         from rillmark.providers.async_sources import abatches

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Generator, Iterable, Iterator
-from contextlib import closing
 from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
@@ -21,6 +20,7 @@ Source: TypeAlias = Chunk | Iterable[Any]
 AnySource: TypeAlias = Source | AsyncIterable[Any]
 
 _Output = TypeVar("_Output")
+_Given = TypeVar("_Given")
 _OURS = Chunk | Part
 
 #: A whole text is fed in slices, so that its events need not all exist at once.
@@ -130,21 +130,32 @@ def check_source(source: object, kinds: Any = Iterable) -> None:
 
 
 def batches(source: Source, consumer: Consumer[_Output]) -> Generator[list[_Output], None, None]:
-    """The output of each item that has some. A failure is raised after the output of the text so far."""
+    """The output of each item that has some."""
+    return _read(source, consumer, iter)
+
+
+def outputs(source: Source, consumer: Consumer[_Output]) -> Generator[_Output, None, None]:
+    return _read(source, consumer, chain.from_iterable)
+
+
+def _read(
+    source: Source, consumer: Consumer[_Output], spread: Callable[[Iterable[list[_Output]]], Iterator[_Given]]
+) -> Generator[_Given, None, None]:
+    """One generator, since each costs every chunk a call. A failure is raised after the output so far."""
     items: Iterator[Any] | None = None
     try:
         consumer.begin(source)
         items = iter(chunks_of(source))
         if isinstance(consumer, PartDriver):
-            yield from consumer.feed_all(items)
+            yield from spread(consumer.feed_all(items))
         else:
-            yield from filter(None, map(consumer.feed, items))
-        yield consumer.finish()
+            yield from spread(filter(None, map(consumer.feed, items)))
+        yield from spread([consumer.finish()])
     except GeneratorExit as error:
         consumer.abort(error)
         raise
     except (Exception, KeyboardInterrupt) as error:
-        yield consumer.abort(error)
+        yield from spread([consumer.abort(error)])
         raise
     finally:
         # Plain text is the caller's to close, as an open file would be.
@@ -163,10 +174,4 @@ def closers(source: object, iterator: object, *, may_await: bool) -> Iterator[Ca
 def rendered(source: Source, renderer: Renderer[_Output], options: Options) -> Generator[_Output, None, None]:
     """Wrong arguments raise at once. Nothing is read before it is asked for."""
     check_source(source)
-    return flattened(batches(source, SourceDriver(renderer, options)))
-
-
-def flattened(read: Generator[list[_Output], None, None]) -> Generator[_Output, None, None]:
-    with closing(read):
-        for batch in read:
-            yield from batch
+    return outputs(source, SourceDriver(renderer, options))

@@ -127,10 +127,10 @@ class PartDriver(Generic[_Output]):
 
     def feed_all(self, items: Iterator[Any]) -> Iterator[list[_Output]]:
         """The output of each item that has some."""
-        if self._live:
-            yield from filter(None, map(self.feed, items))
-            return
-        # Chunks that cannot give output are joined to the next, which spares each a trip through the parser.
+        return filter(None, map(self.feed, items)) if self._live else self._feed_joined(items)
+
+    def _feed_joined(self, items: Iterator[Any]) -> Iterator[list[_Output]]:
+        """Chunks that cannot give output are joined to the next, which spares each its own parsing."""
         pieces: list[str] = []
         waits, may_give, room = self._waits, self._may_give, 0
         try:

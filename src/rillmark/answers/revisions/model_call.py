@@ -12,7 +12,7 @@ from rillmark.answers.revisions.events import Wait, WaitEnd
 from rillmark.containers.events import Event
 from rillmark.providers.async_sources import AsyncItems, abatches
 from rillmark.providers.reader import PartReader
-from rillmark.providers.sources import batches, check_source, flattened
+from rillmark.providers.sources import check_source, outputs
 from rillmark.stream.options import Options
 from rillmark.stream.parser import TextProbe
 from rillmark.stream.parts import NOWHERE, Finish, Part, ReasoningText, Reset, TextEnd
@@ -119,7 +119,7 @@ class ModelCall:
         reader = PartReader(clock=time.monotonic, may_be_empty=True)
         if not self._on_loop:
             check_source(stream)
-            with closing(flattened(batches(stream, reader))) as read:
+            with closing(outputs(stream, reader)) as read:
                 for part in read:
                     yield part
             return
