@@ -13,6 +13,7 @@ from setuptools import setup
 HOT = """
     containers/*.py engine/**/*.py inline/*.py dialects/**/*.py stream/**/*.py
     extensions/api/block_rules.py extensions/api/tags.py extensions/front_matter_block.py
+    providers/fields.py providers/framing.py providers/plain_deltas.py providers/reader.py
     render/footnotes.py render/layout/item_numbers.py render/html/**/*.py
 """
 #: These subclass what mypyc cannot, or are read and subclassed by users, or seldom run.

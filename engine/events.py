@@ -143,3 +143,10 @@ class Preview(Event):
 
     def differs_from(self, other: "Preview") -> bool:
         return self is not other and (self.events != other.events or self.code_partial != other.code_partial)
+
+    def continues(self, other: "Preview") -> bool:
+        """Whether both end in the same leaf, and differ at most in that."""
+        new, old = self.events, other.events
+        if not new or len(new) != len(old) or self.code_partial != other.code_partial:
+            return False
+        return type(new[-1]) is type(old[-1]) and new[-1].start == old[-1].start and new[:-1] == old[:-1]

@@ -152,7 +152,7 @@ def test_a_stream_read_as_markdown_gets_a_hint():
 
 
 def test_the_hint_knows_each_format_and_no_other_json():
-    for name in set(FORMATS) - {"interactions", "ag-ui"}:
+    for name in FORMATS:
         events = with_tools(name)
         events[0] = {"model": "m", **events[0]} if name == "ollama" else events[0]
         assert re.match(_WIRE_START, jsonl(*events).decode()).lastgroup == "jsonl", name

@@ -21,8 +21,9 @@ from rillmark.stream.parts import PLAIN_END, Finish, Part
 _READ_SIZE = 1 << 16
 _WIRE_START = (
     r'\ufeff?\s*(?:(?P<sse>(?:(?:event|id|retry)?:.*\s+){0,9}data: ?\{\s*")'
-    r'|(?P<jsonl>\{\s*"(?:type": ?"(?:start|text-|reasoning-|tool-|message_start|response\.)'
+    r'|(?P<jsonl>\{\s*"(?:type": ?"(?:start|text-|reasoning-|tool-|message_start|response\.|RUN_STARTED)'
     r'|model":.*"done":|messageStart":|(?:.*")?(?:AIMessageChunk"|event_kind": ?"part_start"'
+    r'|event_type": ?"interaction\.'
     r'|choices": ?\[.*"delta":|candidates": ?\[.*"parts":|type": ?"(?:message_start|response\.created)"))))'
 )
 

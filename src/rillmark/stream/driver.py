@@ -281,7 +281,7 @@ class PartDriver(Generic[_Output]):
             self._commit(self._replay.feed(event))
 
     def _commit(self, events: list[Event]) -> None:
-        self._events += self._filters.feed(events) if self._filters else events
+        self._events += self._filters.feed(events) if self._filters and events else events
 
     def _preview(self, previewer: "Previewer | None") -> Preview:
         if self._text_over or self._repeats_reasoning:

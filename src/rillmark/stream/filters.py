@@ -33,6 +33,7 @@ class Filters:
         self._stages: list[_Stage] = []
         self._passes: list[Callable[[str], bool]] | None = None  # if every filter has that method
         self._previewed: Preview | None = None
+        self._same_blocks = True  # whether each event so far has left as one event of its kind
         self._shown = NO_PREVIEW  # what the filters made of that, until they are fed again
         self.fault: Exception | None = None
         self.on_start: Callable[[Sequence[object]], None] | None = None  # it gets each document's filters
@@ -55,7 +56,9 @@ class Filters:
                 output += [*self.finish([]), event]
                 self.start_document()
             else:
+                count = len(output)
                 self._attempt(output.extend, self._committing(self._fed(event)))
+                self._same_blocks &= len(output) == count + 1 and type(output[-1]) is type(event)
         return output
 
     def preview(self, preview: Preview) -> Preview:
@@ -113,13 +116,15 @@ class Filters:
         yield from last
 
     def _show(self, preview: Preview) -> None:
-        given = events_of(preview)
-        events = tuple([event for event in given if not isinstance(event, Revision)])
+        events = given = events_of(preview)
+        if Revision in map(type, given):
+            events = tuple([event for event in given if type(event) is not Revision])
         for stage in self._stages:
             events = stage.preview(events)
-        is_same = len(events) == len(given) and all(map(is_, events, given))
+        is_same = events is given or (len(events) == len(given) and all(map(is_, events, given)))
         shown = preview if is_same else with_events(preview, events)
-        self._previewed, self._shown = preview, shown if self.nesting.fits(shown) else NO_PREVIEW
+        fits = (is_same and self._same_blocks) or self.nesting.fits(shown)
+        self._previewed, self._shown = preview, shown if fits else NO_PREVIEW
 
 
 class _Stage:

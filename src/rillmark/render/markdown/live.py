@@ -55,7 +55,7 @@ class LiveMarkdown:
         self._preview = preview
         if events:
             self._commit(events)
-        elif shown and self._around and _has_only_grown(preview, shown):
+        elif shown and self._around and preview.continues(shown):
             before, place, after = self._around
             if part := place.write(preview.events[-1]):
                 return self._shown(f"{before}{part}{after}")
@@ -144,10 +144,3 @@ class LiveMarkdown:
         if not shown or shown[-1] in ">\n" or not front.endswith(shown[-1]):
             return None
         return front, words[len(shown) :], text[len(front) :]
-
-
-def _has_only_grown(preview: Preview, shown: Preview) -> bool:
-    new, old = preview.events, shown.events
-    if len(new) != len(old) or type(new[-1]) is not type(old[-1]) or new[-1].start != old[-1].start:
-        return False
-    return new[:-1] == old[:-1]

@@ -19,6 +19,7 @@ from rillmark.render.terminal.row_end import RowEnd, end_of_code
 from rillmark.render.terminal.rows import Row, rows_of
 from rillmark.render.terminal.wording import TerminalWording
 from rillmark.render.terminal.wrapping import wrap
+from rillmark.stream.previews import NO_PREVIEW
 
 #: However tall the screen, a line of code keeps no more rows than this in the tail.
 _MOST_CODE_ROWS = 16
@@ -31,7 +32,7 @@ class LiveLayout(Layout):
         super().__init__(wording, size, boxed=boxed)
         self.reader = Reader(wording, self.paint)
         self._open: OpenText | None = None
-        self._opened_by: Sequence[Event] = ()  # the events of the preview that made it
+        self._opened_by = NO_PREVIEW
         self._code_row: tuple[Row, int, bool] | None = None  # with its room, and whether it is coloured
 
     def commit(self, events: Sequence[Event]) -> None:
@@ -44,8 +45,10 @@ class LiveLayout(Layout):
         self.size, self._open = size, None
 
     def tail(self, preview: Preview) -> list[Row]:
-        if self._open and (grown := self._continued(preview.events)) is not None:
-            return self._open.rows(grown)
+        if self._open and preview.continues(self._opened_by):
+            grown = getattr(preview.events[-1], "inlines", ())
+            if self._open.follows(grown):
+                return self._open.rows(cast(GrowingInlines, grown))
         self._open = self._code_row = None
         if not (preview.events or self.table or self.reader.held) and preview.code_partial is None:
             return []
@@ -61,7 +64,7 @@ class LiveLayout(Layout):
             if key in self.ahead:
                 head.rest(inlines, read)  # or each fork would read again all that has left
             self._open = OpenText(draft.rows, fork(head), read, draft.edge(last).room, key, frame)
-            self._opened_by = preview.events
+            self._opened_by = preview
             return self._open.rows(inlines)
         elif last:
             draft.paint(last)
@@ -113,13 +116,6 @@ class LiveLayout(Layout):
         for passage in passages[:-1]:
             draft.paint(passage)
         return draft, passages[-1] if passages else None
-
-    def _continued(self, events: Sequence[Event]) -> GrowingInlines | None:
-        """The last event's content, if it is the open text's and nothing before it has changed."""
-        if not (events and isinstance(now := events[-1], (Paragraph, Heading))):
-            return None
-        is_same = self._open and type(now) is type(self._opened_by[-1]) and self._open.follows(now.inlines)
-        return cast(GrowingInlines, now.inlines) if is_same and events[:-1] == self._opened_by[:-1] else None
 
     @property
     def _few_rows(self) -> int:

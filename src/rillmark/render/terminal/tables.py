@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 from rillmark.render.layout.ahead import Ahead
@@ -14,6 +15,9 @@ from rillmark.render.terminal.wrapping import room_for
 
 #: A longer record is stacked, since in a narrow column it would be mostly borders and padding.
 _LONGEST_IN_COLUMNS = 10_000
+#: While a row arrives, all its cells but the last stay the same.
+_REMEMBERED_CELLS = 32
+_cell_rows = lru_cache(_REMEMBERED_CELLS)(wrapped_rows)
 
 
 @dataclass
@@ -28,12 +32,13 @@ class Table(Grid):
     def with_record(self, record: Record, room: int) -> "Table":
         needs = self.needs
         if not self.fixed:
-            pairs = zip_longest(needs, map(_need, record.cells), fillvalue=Need())
+            pairs = zip_longest(needs, map(_need, map(text_of, record.cells)), fillvalue=Need())
             needs = tuple(Need(max(old.line, new.line), max(old.word, new.word)) for old, new in pairs)
         elif widths := column_widths(needs, room, spare=True):
             # A step in the borders is better than a number split over two rows.
-            for column, (cell, width) in enumerate(zip(self._fitted(record), widths, strict=True)):
-                if room_for(text_of(cell)) > width < (word := _need(cell).word) <= LONGEST_WHOLE_WORD:
+            cells = map(text_of, self._fitted(record))
+            for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+                if room_for(cell) > width < (word := _need(cell).word) <= LONGEST_WHOLE_WORD:
                     needs = (*needs[:column], needs[column]._replace(word=word), *needs[column + 1 :])
         table = self.adding(record)
         table.needs = needs
@@ -81,7 +86,7 @@ class Table(Grid):
             fields = self.as_fields(Record(record.passage, cells))
             return [row for column, field in fields for row in wrapped_rows(field, room, (start, column))]
         columns = [
-            wrapped_rows(cell, width, (start, column)) if cell else []
+            _cell_rows(tuple(cell), width, (start, column)) if cell else []
             for column, (cell, width) in enumerate(zip(cells, widths, strict=True))
         ]
         border = (" ", PLAIN), ("│", self.border), (" ", PLAIN)
@@ -97,6 +102,7 @@ class Table(Grid):
         return [(f"{stroke}┼{stroke}".join(stroke * width for width in widths or [room]), self.border)]
 
 
-def _need(cell: Runs) -> Need:
-    text = text_of(cell).rstrip(" ")
+@lru_cache(_REMEMBERED_CELLS)
+def _need(cell: str) -> Need:
+    text = cell.rstrip(" ")
     return Need(max(map(room_for, text.split("\n"))), max(map(room_for, text.split()), default=0))
