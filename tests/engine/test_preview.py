@@ -146,5 +146,5 @@ def test_previews_of_one_long_paragraph_stay_linear():
 
 def test_the_command_writes_previews():
     lines = [json.loads(line) for line in run("events", "--preview", data=b"```\nx = ").stdout.splitlines()]
-    assert [line["type"] for line in lines] == ["code_start", "preview", "code_line", "code_end"]
+    assert [line["type"] for line in lines] == ["code_start", "preview", "code_line", "code_end", "finish"]
     assert lines[1]["code_partial"] == "x = "
