@@ -173,7 +173,7 @@ def _titled(title):
 @pytest.mark.parametrize(
     "options",
     [
-        {"extensions": _titled(lambda event: event.line)},
+        {"extensions": _titled(lambda event: f"{event.line}")},
         {"extensions": _titled(repr)},
         {"extensions": [Extension(finished={"table": _kinds})]},
         {"hooks": rillmark.Hooks(fences={"py": _caught})},

@@ -1,7 +1,7 @@
 """The walk over one piece's events, from a checkpoint to the next."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from rillmark.containers.events import EndEvent, Event
 from rillmark.engine.events import Revision
@@ -12,14 +12,17 @@ from rillmark.render.html.options import HtmlOptions
 from rillmark.render.html.piece.page import PieceCode, PiecePage
 from rillmark.render.html.walk import OpenBlock, Walk
 from rillmark.render.layout.item_numbers import ItemNumbers
-from rillmark.vocabulary import FootnoteRef, FootnoteStart
+from rillmark.vocabulary import Alignment, FootnoteRef, FootnoteStart
+
+#: Its depth and closing, whether it is tight and a wrapper, and the state of its table, numbers and code.
+_BlockState: TypeAlias = tuple[int, str, bool, bool, tuple[Sequence[Alignment], bool], Any, Any]
 
 
 class WalkState(NamedTuple):
     """`depth` is the length of the page's path. `note` is the label of a footnote that has only begun."""
 
     depth: int
-    blocks: tuple[tuple[Any, ...], ...]
+    blocks: tuple[_BlockState, ...]
     note: str | None
 
 
@@ -52,7 +55,8 @@ class PieceWalk(Walk):
 
     def state(self) -> WalkState | None:
         """None while later events could change what is written."""
-        page, block, blocks = self.page, self._top, []
+        page, block = self.page, self._top
+        blocks: list[_BlockState] = []
         if (self._footnotes and self._footnotes.depth) or (
             self._inline.unsafe and page.kept in page.path[1:]
         ):
@@ -69,11 +73,11 @@ class PieceWalk(Walk):
             table, numbers = (block.alignments, block.is_body), block.numbers and block.numbers.state()
             blocks.append((depth, block.closing, block.tight, block.is_wrapper, table, numbers, code))
             block = block.outer
-        return WalkState(len(page.path), tuple(blocks), self._note.label if self._note else None)
+        return WalkState(len(page.path), tuple(blocks[::-1]), self._note.label if self._note else None)
 
     def resume(self, state: WalkState, line: int) -> None:
         self.page.line = line
-        for depth, closing, tight, is_wrapper, table, numbers, code in reversed(state.blocks):
+        for depth, closing, tight, is_wrapper, table, numbers, code in state.blocks:
             self._top = block = OpenBlock(self._top, (depth, "", ""), closing)
             block.tight, block.is_wrapper = tight, is_wrapper
             block.alignments, block.is_body = table
