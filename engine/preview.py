@@ -15,6 +15,8 @@ from rillmark.engine.paragraph_draft import ParagraphDraft
 
 #: A preview that reads more than this is made again only when the text has grown by an eighth of it.
 _CHEAP = 1024
+#: A dialect may tell a line's kind by its words, so it is classified once more at this length.
+_TELLING = 48
 _NO_TRIGGERS: frozenset[str] = frozenset()
 
 
@@ -28,6 +30,7 @@ class Previewer:
         self._draft: Draft | None = None
         self._before: list[Event] = []  # what shows ahead of the draft
         self._line_offset = -1
+        self._early_plan: LinePlan | None = None  # that of the draft, if it was made before `_TELLING`
         self.triggers: frozenset[str] | None = None
         self._pieces_read = 0
         self._last = Preview(1, 0, 0, (), None)
@@ -42,6 +45,8 @@ class Previewer:
         if end < self._reuse[1] and machine.committed == self._reuse[0]:
             return self._last
 
+        if self._early_plan is not None and lines.length >= _TELLING:
+            self._check_kind(self._early_plan)
         draft = self._draft
         if draft is not None and draft.lasting and lines.offset == self._line_offset:
             draft.extend("".join(lines.pieces[self._pieces_read :]))
@@ -70,6 +75,17 @@ class Previewer:
                 self.triggers = self._grammar.triggers if self._last.code_partial is None else _NO_TRIGGERS
         return self._last
 
+    def _check_kind(self, early: LinePlan) -> None:
+        lines, self._early_plan = self._lines, None
+        if lines.offset == self._line_offset:
+            plan = self._machine.classify(Cursor("".join(lines.pieces), self._machine.line + 1, lines.offset))
+            if (plan.kept, len(plan.opened), type(plan.leaf)) != (
+                early.kept,
+                len(early.opened),
+                type(early.leaf),
+            ):
+                self._draft = self._paragraph = None
+
     def _classify(self) -> Draft | None:
         """Set what shows before the partial line, and return that line's draft unless it is held back."""
         machine, lines = self._machine, self._lines
@@ -83,7 +99,7 @@ class Previewer:
                 else:
                     draft = self._starting_draft(plan.leaf, cursor, plan)
                 if draft is not None:
-                    self._held_at = None
+                    self._held_at, self._early_plan = None, plan if len(text) < _TELLING else None
                     return draft
         if self._held_at != (place := (lines.offset, machine.committed)):
             self._held_at, self._held = place, self._open_leaf(leaf, ended=False)

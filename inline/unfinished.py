@@ -51,7 +51,7 @@ def parse_unfinished(parser: InlineParser, source: str, references: References) 
     parsed.arriving, parsed.unshown = state.arriving, state.unshown
     parsed.open_from = _open_from(state, openers)
     parsed.settled = not (openers or state.brackets or state.arriving or state.open_ended)
-    waits = parsed.held or state.withheld or state.open_ended
+    waits = parsed.held or state.withheld or state.open_ended or shown.endswith("]")  # for a `(`
     parsed.extensible = not waits and (state.arriving or _ends_in_text(parsed.nodes, len(markers)))
     return parsed
 

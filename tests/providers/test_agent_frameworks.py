@@ -1,6 +1,7 @@
 """LangChain's events, LangGraph, the OpenAI Agents SDK and AG-UI, each through its own package."""
 
 import asyncio
+from functools import partial
 from itertools import chain, zip_longest
 
 import pytest
@@ -153,6 +154,21 @@ def test_a_waiting_call_is_given_when_the_source_fails():
     assert "".join(found) == "a\n\nB\n\nc"
 
 
+def test_a_later_call_that_is_cut_before_its_first_word():
+    def chunk(id, text="", position=None, **metadata):
+        fields = {"content": text, "id": id, "chunk_position": position}
+        return {
+            "type": "AIMessageChunk",
+            **fields,
+            "response_metadata": {"model_provider": "openai", **metadata},
+        }
+
+    first = [chunk("1", "Looking."), chunk("1", finish_reason="tool_calls"), chunk("1", position="last")]
+    assert rillmark.parse([*first, chunk("1")]).finish.outcome == "complete"
+    with pytest.raises(rillmark.StreamError, match="cut short"):
+        rillmark.parse([*first, chunk("2"), chunk("2", position="last")])
+
+
 def test_a_call_that_has_said_nothing_holds_up_no_other():
     source = iter([(lang(id="1"), {}), (lang("a", id="2"), {}), (lang("b", "stop", id="2"), {})])
     stream = rillmark.ModelStream(source)
@@ -244,17 +260,20 @@ def test_an_agents_response_that_breaks_off(serve, heard, events):
 def test_an_agents_run_that_ends_at_a_tool(serve, heard):
     url = serve(sse(*with_tools("responses")))
 
-    async def cancelled():
-        result = started(agent(url))
+    async def run(behavior, cancel=None, at="response.created", **options):
+        result = started(agent(url, tool_use_behavior=behavior, **options))
         async for event in result.stream_events():
-            result.cancel("after_turn") if event.type == "raw_response_event" else None
             yield event
+            if cancel and event.type == "raw_response_event" and event.data.type == at:
+                result.cancel(cancel)
 
-    asking = agent(url, tools=[sdk("agents").function_tool(weather, needs_approval=True)])
-    stopping = agent(url, tool_use_behavior="stop_on_first_tool")
-    assert heard(cancelled) == (["Looking.", CALL, RESULT], "truncated")
-    assert heard(lambda: started(asking).stream_events()) == (["Looking.", CALL], "truncated")
-    assert heard(lambda: started(stopping).stream_events()) == (["Looking.", CALL, RESULT], "complete")
+    asking = [sdk("agents").function_tool(weather, needs_approval=True)]
+    for goes_on in "run_llm_again", {"stop_at_tool_names": ["other"]}:
+        assert heard(partial(run, goes_on, "after_turn")) == (["Looking.", CALL, RESULT], "truncated")
+        assert heard(partial(run, goes_on, "immediate", "response.completed"))[1] == "truncated"
+    for stops in "stop_on_first_tool", {"stop_at_tool_names": ["weather"]}:
+        assert heard(partial(run, stops)) == (["Looking.", CALL, RESULT], "complete")
+        assert heard(partial(run, stops, tools=asking)) == (["Looking.", CALL], "truncated")
 
 
 def ui_forms(events):

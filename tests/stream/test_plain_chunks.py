@@ -84,6 +84,13 @@ def test_a_plugins_rule_is_tried_only_at_its_own_character(plugin, first):
     assert [char for char in "!:~{-\n" if may_start_at(rule, char)] == [first]
 
 
+def careful_rule(state, silent):
+    try:
+        return state.src[state.pos] == ":" and state.src[state.pos + 1].isalpha()
+    except Exception:
+        return False
+
+
 @pytest.mark.parametrize(
     ("rule", "characters"),
     [
@@ -93,7 +100,19 @@ def test_a_plugins_rule_is_tried_only_at_its_own_character(plugin, first):
         (lambda state, silent: state.pos + 2 < state.posMax and state.src[state.pos] == ":", "!:"),
         (lambda state, silent: state.env.get("on") and state.src[state.pos] == ":", "!:"),
         (lambda state, silent: False, "!:"),
+        (careful_rule, ":"),
     ],
 )
 def test_a_rule_that_reads_anything_else_first_is_tried_everywhere(rule, characters):
     assert "".join(char for char in "!:" if may_start_at(rule, char)) == characters
+
+
+def test_the_address_of_a_link_is_no_plain_chunk():
+    assert not any("htt<" in page for page in pages(["ret[x]", "(htt", "p://a"]))
+
+
+@pytest.mark.parametrize("start", ["$$$\n- ", ">     - "])
+def test_a_long_line_shows_as_what_it_has_turned_out_to_be(start):
+    text = start + "long words go on and on without any mark at all " * 3
+    previews = [each for each in rillmark.events(list(text), preview=True) if each.type == "preview"]
+    assert [each.type for each in previews[-1].events][-2:] == ["item_start", "paragraph"]

@@ -14,6 +14,7 @@ _RESULTS = ("ToolMessageChunk", "tool")
 class LangChain(ParallelProvider):
     _gives_reasons = False
     _is_speaking = False
+    _ended: str | None = None  # the id of the message that has just ended
     _shortfall = ""  # the reason of a call that fell short, which a later one does not make good
 
     def read(self, event: Any, kind: str) -> bool:
@@ -52,6 +53,7 @@ class LangChain(ParallelProvider):
             if id and (out.awaits_end or out.truncated):
                 self._shortfall = (out.truncated and out.reason) or "incomplete"
             self._is_speaking = self._gives_reasons = False
+            self._ended = word(piece, "id")
         return self._is_speaking
 
     def _read_message(self, message: Any, *, is_whole: bool) -> None:
@@ -62,7 +64,9 @@ class LangChain(ParallelProvider):
         thought = not blocks and get(extra, "reasoning_content")
         is_news = bool(content or pieces or thought or get(extra, "refusal"))
         self._is_speaking |= is_news
-        self.expect_end(is_news)
+        begins_call = self._ended not in (None, word(message, "id")) and not word(message, "chunk_position")
+        self._ended = None
+        self.expect_end(is_news or begins_call)
         self.out.say(thought, reasoning=True)
         self.text.say(content)
         for block in blocks:

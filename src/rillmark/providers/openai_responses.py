@@ -122,26 +122,36 @@ class OpenAiResponses(Provider):
 class OpenAiAgents(OpenAiResponses):
     """The Agents SDK passes on the events of each response in a run, and adds what its tools gave."""
 
-    _answers_tools = False  # whether the model is asked again after a tool
-    _owes_answer = False
+    def __init__(self, out: Transcript) -> None:
+        super().__init__(out)
+        self._behavior: Any = None  # the agent's `tool_use_behavior`
+        self._unanswered: dict[str, str] = {}  # the latest response's calls, with their names
+        self._answered: list[str] = []  # the names of the others
 
     def read(self, event: Any, kind: str) -> bool:
         if kind == "raw_response_event":
-            self._owes_answer = False
-            return super().read(get(event, "data"), word(event, "data", "type"))
+            data = get(event, "data")
+            if (kind := word(data, "type")) == "response.created":
+                self._unanswered, self._answered = {}, []
+            elif kind == "response.output_item.done" and word(data, "item", "type") == "function_call":
+                self._unanswered[word(data, "item", "call_id")] = word(data, "item", "name")
+            return super().read(data, kind)
         if kind == "agent_updated_stream_event":
             self.expect_end(True)
-            self._answers_tools = word(event, "new_agent", "tool_use_behavior") == "run_llm_again"
-        elif kind == "run_item_stream_event":
-            item, is_result = get(event, "item", "raw_item"), word(event, "name") in _AGENT_RESULTS
-            self._owes_answer |= self._answers_tools and (is_result or word(item, "type") == "function_call")
-            if is_result:
-                self.calls.result(word(item, "call_id"), get(item, "output"))
-        else:
+            self._behavior = get(event, "new_agent", "tool_use_behavior")
+        elif kind != "run_item_stream_event":
             return False
+        elif word(event, "name") in _AGENT_RESULTS:
+            call = word(event, "item", "raw_item", "call_id")
+            self._answered.append(self._unanswered.pop(call, ""))
+            self.calls.result(call, get(event, "item", "raw_item", "output"))
         return True
 
     def finish(self, source: object) -> None:
         """No event says that a run was cancelled, or awaits an approval, between two responses."""
-        if self._owes_answer:
+        behavior = self._behavior
+        goes_on = behavior == "run_llm_again" or (
+            isinstance(behavior, dict) and {*self._answered}.isdisjoint(items(behavior, "stop_at_tool_names"))
+        )
+        if self._unanswered or (self._answered and goes_on):
             self.out.stop("interrupted")

@@ -9,13 +9,18 @@ from types import SimpleNamespace
 from typing import Any
 
 
+class _LooksFurther(BaseException):
+    """No rule catches this by accident."""
+
+
 class _Hidden:
     """Stands in for a position. Any use of it raises."""
 
     def _refuse(self, *_: object) -> Any:
-        raise TypeError("the position is hidden")
+        raise _LooksFurther
 
-    __bool__ = __eq__ = __hash__ = _refuse
+    __add__ = __radd__ = __sub__ = __rsub__ = __index__ = _refuse
+    __bool__ = __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _refuse
 
 
 _HIDDEN = _Hidden()
@@ -27,19 +32,22 @@ class _OneCharacter:
 
     def __getitem__(self, index: object) -> str:
         if index is not _HIDDEN:
-            raise TypeError("the other characters are hidden")
+            raise _LooksFurther
         self.was_read = True
         return self._char
 
     def startswith(self, prefix: str, index: object) -> bool:
         if prefix[0] == self[index]:
-            raise TypeError("the other characters are hidden")
+            raise _LooksFurther
         return False
+
+    def __getattr__(self, name: str) -> object:
+        raise _LooksFurther
 
 
 def may_start_at(rule: Callable[[Any, bool], bool], char: str) -> bool:
     source = _OneCharacter(char)
     try:
         return rule(SimpleNamespace(src=source, pos=_HIDDEN, posMax=_HIDDEN), False) or not source.was_read
-    except Exception:
+    except (Exception, _LooksFurther):
         return True
