@@ -1,6 +1,7 @@
 """A document's text in pieces of a few lines, each with what reading it gave."""
 
 import pickle
+from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -104,8 +105,7 @@ class Sums:
     """A list of numbers that also keeps their `total`, and that of each block of them."""
 
     def __init__(self) -> None:
-        self._values: list[int] = []
-        self._totals: list[int] = []
+        self._values, self._totals = array("q"), array("q")  # a list's numbers would be all over the memory
         self.total = 0
 
     def before(self, index: int) -> int:
@@ -124,13 +124,13 @@ class Sums:
     def splice(self, first: int, last: int, new: list[int]) -> None:
         values, block = self._values, first // _BLOCK
         growth = sum(new) - sum(values[first:last])
-        values[first:last] = new
+        values[first:last] = array("q", new)
         self.total += growth
         if len(new) == last - first and last <= (block + 1) * _BLOCK:
             self._totals[block] += growth
         else:
             starts = range(block * _BLOCK, len(values), _BLOCK)
-            self._totals[block:] = [sum(values[start : start + _BLOCK]) for start in starts]
+            self._totals[block:] = array("q", [sum(values[start : start + _BLOCK]) for start in starts])
 
 
 class Pieces(list[Piece]):
