@@ -79,11 +79,7 @@ class Previewer:
         lines, self._early_plan = self._lines, None
         if lines.offset == self._line_offset:
             plan = self._machine.classify(Cursor("".join(lines.pieces), self._machine.line + 1, lines.offset))
-            if (plan.kept, len(plan.opened), type(plan.leaf)) != (
-                early.kept,
-                len(early.opened),
-                type(early.leaf),
-            ):
+            if _shape(plan) != _shape(early):
                 self._draft = self._paragraph = None
 
     def _classify(self) -> Draft | None:
@@ -185,3 +181,7 @@ class Previewer:
     def _header_draft(self, line: int, start: int, text: str) -> Draft:
         assert self._grammar.header
         return self._grammar.header[1](line, start, text, self._machine.document)
+
+
+def _shape(plan: LinePlan) -> object:
+    return plan.kept, len(plan.opened), type(plan.leaf)

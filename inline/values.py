@@ -5,11 +5,11 @@
 """
 
 import inspect
-from _thread import RLock
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
 from operator import attrgetter
+from threading import RLock
 from typing import Any, ClassVar, TypeVar, dataclass_transform, get_origin
 
 _Kind = TypeVar("_Kind")

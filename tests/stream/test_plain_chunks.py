@@ -65,7 +65,7 @@ def test_a_filter_without_passes_sees_each_of_them(output):
 
 
 def test_a_filter_whose_passes_raises_fails_the_answer():
-    failing = type("Failing", (Watching,), {"passes": lambda self, text: 1 / 0})
+    failing = type("Failing", (Watching,), {"passes_plain_text": lambda self, text: 1 / 0})
     with pytest.raises(ZeroDivisionError):
         pages(["A", " b"], Extension(filter=failing))
 
@@ -74,7 +74,7 @@ def test_a_filter_whose_passes_raises_fails_the_answer():
 def test_redaction_passes_only_what_it_would_show(text, sizes):
     chunks, redact = in_chunks(text.replace("<", "").replace("@", ""), sizes), extensions.redact(r"\ba ?b")
     with_short_way = pages(chunks, redact)
-    with patch("rillmark.extensions.redaction._Redaction.passes", lambda self, text: False):
+    with patch("rillmark.extensions.redaction._Redaction.passes_plain_text", lambda self, text: False):
         assert pages(chunks, redact) == with_short_way
 
 

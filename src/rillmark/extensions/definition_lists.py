@@ -163,7 +163,7 @@ class _DefinitionLists:
         shown = [*self._held, *(new for old in events for new in grouping.feed(old))]
         return _with_spacing([*shown, *(grouping.settle() if grouping.levels[-1].term else ())], grouping)
 
-    def passes(self, text: str) -> bool:
+    def passes_plain_text(self, text: str) -> bool:
         return True
 
     def checkpoint(self) -> int | None:

@@ -53,7 +53,7 @@ class _Anchors(Tallying):
     def preview(self, events: Sequence[Event]) -> Iterable[Event]:
         return events
 
-    def passes(self, text: str) -> bool:
+    def passes_plain_text(self, text: str) -> bool:
         return True
 
     def finish(self) -> Iterable[Event]:

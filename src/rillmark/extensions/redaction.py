@@ -111,7 +111,7 @@ class _Redaction:
         self._last = self._line.leaf
         return [*shown, replace(line, text=self._line.masked(line.text))]
 
-    def passes(self, text: str) -> bool:
+    def passes_plain_text(self, text: str) -> bool:
         return self._last is not None and self._last.passes(text)
 
     def cut_off(self, events: Sequence[Event]) -> Iterable[Event]:

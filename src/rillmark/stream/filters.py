@@ -8,7 +8,7 @@ Invariants:
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import is_
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rillmark.containers.events import EndEvent, Event, StartEvent
 from rillmark.engine.events import Preview, Revision, TextEvent
@@ -31,7 +31,7 @@ class Filters:
         self._factories = factories
         self.nesting = Nesting()
         self._stages: list[_Stage] = []
-        self._passes: list[Callable[[str], bool]] | None = None  # if every filter has that method
+        self._passes: list[Callable[[str], bool]] | None = None  # the filters' own tests, if all have one
         self._previewed: Preview | None = None
         self._same_blocks = True  # whether each event so far has left as one event of its kind
         self._shown = NO_PREVIEW  # what the filters made of that, until they are fed again
@@ -46,8 +46,8 @@ class Filters:
         self._attempt(self._stages.extend, (_Stage(make()) for make in self._factories))
         if self.on_start:
             self.on_start(self.all())
-        tests = [getattr(each, "passes", None) for each in self.all()]
-        self._passes = None if None in tests else list(filter(None, tests))
+        tests: list[Any] = [getattr(each, "passes_plain_text", None) for each in self.all()]
+        self._passes = tests if all(tests) else None
 
     def feed(self, events: Iterable[Event]) -> list[Event]:
         output: list[Event] = []

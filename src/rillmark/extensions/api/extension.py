@@ -97,7 +97,7 @@ class EventFilter(Protocol):
     """Changes one document's events before any output sees them. It may hold some back for a while.
 
     If it raises, the answer fails. docs/writing-extensions.md has its optional methods: `cut_off`, `report`,
-    `passes`, `checkpoint` and `resume`.
+    `passes_plain_text`, `checkpoint` and `resume`.
     """
 
     def feed(self, event: Event) -> Iterable[Event]:
