@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rillmark.inline.compiling import mypyc_attr
 from rillmark.providers.errors import MalformedEvent, ProviderError, StreamError, require_whole
 from rillmark.providers.framing import FRAMINGS
 from rillmark.providers.recognition import EventReader
@@ -15,6 +16,7 @@ from rillmark.stream.parts import NOWHERE, PLAIN_END, Finish, Part, ReasoningTex
 _OURS = Chunk | Part
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PartReader:
     """`finish` and `abort` end their parts with the `ending`. Parts read before an error come with `abort`.
 
