@@ -187,7 +187,7 @@ class Document:
             self.events.append(Revision(event.line, event.start, event.end, event))
 
     def finish(self) -> None:
-        for label in list(self._awaited):  # it may be defined outside the text that was read
+        for label in list(self._awaited):  # another piece may define it, or a source that was added late
             if self._find_link(label) or self.find(label):
                 self._note_defined(label)
         self._due |= self._put_off

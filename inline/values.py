@@ -1,6 +1,6 @@
 """Dataclasses with slots, for events and for values such as nodes.
 
-`dataclass` compiles several methods for each class, which would be a quarter of the start. So these share
+`dataclass` compiles several methods for each class, which slows the start. So these share
 `==`, hash and `repr`, and each class gets the rest when it is first used.
 """
 

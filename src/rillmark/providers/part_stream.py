@@ -81,7 +81,7 @@ class PartStream(PartSource):
 
     def _read(self) -> Iterator[Part]:
         if not self._closed:
-            self._closed = True  # `batches` sees to that
+            self._closed = True  # `outputs` sees to that
             yield from outputs(self._source, self._consumer)
 
     async def _aread(self) -> AsyncGenerator[Part, None]:

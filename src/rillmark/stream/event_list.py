@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from operator import is_
 from typing import TypeAlias
 
 from rillmark.containers.events import EndEvent, Event
 from rillmark.engine.events import Preview, Revision, TextEvent
 from rillmark.stream.options import Options
 from rillmark.stream.parts import PLAIN_END, WAS_REASONING, Finish, Reset, StreamEvent
-from rillmark.stream.previews import events_of, with_events
+from rillmark.stream.previews import changed_by
 
 #: A preview is whole, so that a stale one can be dropped. Past this size they come less often.
 _SMALL = 4096
@@ -55,10 +54,7 @@ class EventList:
 def changed(change: Change, event: Event) -> Iterable[Event]:
     """`change` applied to an event, or to those inside a preview or a revision."""
     if isinstance(event, Preview):
-        olds = events_of(event)
-        news = [new for old in olds for new in changed(change, old)]
-        is_same = len(news) == len(olds) and all(map(is_, news, olds))  # Most functions change few events.
-        return [event if is_same else with_events(event, news)]
+        return [changed_by(event, lambda olds: [new for old in olds for new in changed(change, old)])]
     if isinstance(event, Revision):
         leaves = changed(change, event.leaf)
         return [replace(event, leaf=leaf) for leaf in leaves if isinstance(leaf, TextEvent)]

@@ -7,7 +7,6 @@ Invariants:
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import is_
 from typing import Any, TypeVar
 
 from rillmark.containers.events import EndEvent, Event, StartEvent
@@ -15,7 +14,7 @@ from rillmark.engine.events import Preview, Revision, TextEvent
 from rillmark.extensions.api.extension import EventFilter
 from rillmark.stream.nesting import Nesting
 from rillmark.stream.parts import Reset, StreamEvent
-from rillmark.stream.previews import NO_PREVIEW, committed, events_of, with_events
+from rillmark.stream.previews import NO_PREVIEW, changed_by, committed
 
 _Argument = TypeVar("_Argument")
 
@@ -116,15 +115,16 @@ class Filters:
         yield from last
 
     def _show(self, preview: Preview) -> None:
-        events = given = events_of(preview)
-        if Revision in map(type, given):
-            events = tuple([event for event in given if type(event) is not Revision])
+        shown = changed_by(preview, self._previewed_events)
+        fits = (shown is preview and self._same_blocks) or self.nesting.fits(shown)
+        self._previewed, self._shown = preview, shown if fits else NO_PREVIEW
+
+    def _previewed_events(self, events: Sequence[Event]) -> Sequence[Event]:
+        if Revision in map(type, events):
+            events = tuple([event for event in events if type(event) is not Revision])
         for stage in self._stages:
             events = stage.preview(events)
-        is_same = events is given or (len(events) == len(given) and all(map(is_, events, given)))
-        shown = preview if is_same else with_events(preview, events)
-        fits = (is_same and self._same_blocks) or self.nesting.fits(shown)
-        self._previewed, self._shown = preview, shown if fits else NO_PREVIEW
+        return events
 
 
 class _Stage:

@@ -1,7 +1,8 @@
 """A preview as plain events, in which the partial line of code is a `CodeLine`, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from operator import is_
 
 from rillmark.containers.events import Event
 from rillmark.engine.events import CodeLine, Preview, TextEvent
@@ -22,6 +23,14 @@ def with_events(preview: Preview, changed: Iterable[Event]) -> Preview:
     if isinstance(last, CodeLine) and last.start == preview.start:
         return replace(preview, events=events[:-1], code_partial=last.text)
     return replace(preview, events=events, code_partial=None)
+
+
+def changed_by(preview: Preview, change: Callable[[Sequence[Event]], Sequence[Event]]) -> Preview:
+    """The very same preview if `change` leaves its events as they are, as most do."""
+    old = events_of(preview)
+    new = change(old)
+    is_same = new is old or (len(new) == len(old) and all(map(is_, new, old)))
+    return preview if is_same else with_events(preview, new)
 
 
 def committed(preview: Preview) -> list[Event]:
