@@ -8,6 +8,7 @@ from rich.text import Text
 
 from rillmark._terminal import FedAnswer, read_all
 from rillmark.providers.sources import Source, SourceDriver
+from rillmark.render.layout.runs import inert
 from rillmark.render.terminal.options import RowOptions
 from rillmark.render.terminal.sheet import Sheet
 from rillmark.stream.parts import Outcome
@@ -21,7 +22,7 @@ class RichMarkdown(FedAnswer):
 
     def __init__(self, source: Source | None = None, **options: Any) -> None:
         chosen = RowOptions(**options)
-        self._sheet = Sheet(chosen)
+        self._sheet, self._labels = Sheet(chosen), chosen.labels
         self._answer = SourceDriver(self._sheet, chosen)
         if source is not None:
             read_all(source, self._answer)
@@ -38,7 +39,8 @@ class RichMarkdown(FedAnswer):
         first = 0
         if unfinished and len(rows) > room:  # `Live` would show the top, and pay for every row each time
             first = len(rows) - room + 1
-            yield Text(f"… {first} rows above", style="dim", no_wrap=True, overflow="crop")
+            above = inert(self._labels["rows_above"]).replace("{}", str(first))
+            yield Text(f"… {above}", style="dim", no_wrap=True, overflow="crop")
         for index in range(first, len(rows)):
             yield from self._sheet.segments(rows[index])
             yield Segment.line()

@@ -9,6 +9,7 @@ from rillmark.dialects.by_name import DEFAULT_DIALECT, DIALECTS
 from rillmark.engine.limits import DEFAULT_LIMITS, Limits
 from rillmark.extensions.api.extension import Extension
 from rillmark.render.policy import DEFAULT_POLICY, Policy
+from rillmark.stream.labels import all_labels
 from rillmark.stream.reasoning_tags import reasoning_tags
 
 
@@ -23,6 +24,7 @@ class InputKeywords(TypedDict):
 class ParserKeywords(InputKeywords):
     reasoning: bool
     tools: bool | None
+    labels: dict[str, str]
 
 
 class HtmlKeywords(ParserKeywords):
@@ -53,6 +55,14 @@ def tag_name(name: str) -> str:
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return name
+
+
+def label(text: str) -> tuple[str, str]:
+    key, _, words = text.partition("=")
+    try:
+        return key, all_labels({key: words})[key]
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -102,6 +112,14 @@ def add_reasoning_option(parser: argparse.ArgumentParser, default: str) -> None:
 def add_section_options(parser: argparse.ArgumentParser, reasoning: str = "show") -> None:
     add_reasoning_option(parser, reasoning)
     parser.add_argument("--tools", action="store_true", help="show tool calls and their results")
+    parser.add_argument(
+        "--label",
+        action="append",
+        default=[],
+        type=label,
+        metavar="KEY=TEXT",
+        help="repeatable: replace words that rillmark adds, as in reasoning=Thoughts",
+    )
 
 
 def add_html_options(parser: argparse.ArgumentParser) -> None:
@@ -129,8 +147,8 @@ def input_options(args: argparse.Namespace) -> InputKeywords:
 
 
 def parser_options(args: argparse.Namespace) -> ParserKeywords:
-    tools = getattr(args, "tools", False) or None
-    return {**input_options(args), "reasoning": args.reasoning == "show", "tools": tools}
+    tools, labels = getattr(args, "tools", False) or None, dict(getattr(args, "label", ()))
+    return {**input_options(args), "reasoning": args.reasoning == "show", "tools": tools, "labels": labels}
 
 
 def html_options(args: argparse.Namespace) -> HtmlKeywords:

@@ -1,7 +1,7 @@
 """The options of everything that reads an answer, and how a function comes to take them as keywords."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache, cached_property, wraps
 from inspect import signature
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, overload
@@ -10,6 +10,7 @@ from rillmark.dialects.by_name import DEFAULT_DIALECT, find_dialect
 from rillmark.dialects.dialect import Dialect
 from rillmark.engine.limits import DEFAULT_LIMITS, Limits
 from rillmark.extensions.api.extension import EventFilter, Extension
+from rillmark.stream.labels import LABELS, all_labels
 
 _Keywords = ParamSpec("_Keywords")
 _Options = TypeVar("_Options")
@@ -31,8 +32,11 @@ class Options:
     html_blocks: bool = False
     limits: Limits = DEFAULT_LIMITS
     extensions: Sequence[Extension] = ()
+    #: Once the options are made, it holds every label.
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", all_labels(self.labels) if self.labels else LABELS)
         if not self.extensions:
             return
         if not isinstance(self.extensions, Sequence) or not all(

@@ -1,12 +1,14 @@
 """What a source gives beside the answer's text, and the events about a stream as a whole."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import field
 from typing import ClassVar, Literal, TypeAlias
 
 from rillmark.containers.events import Event
 from rillmark.engine.errors import InputError
 from rillmark.inline.values import event_class, value_class
+from rillmark.stream.labels import LABELS
 from rillmark.vocabulary import Citation as Citation
 
 #: The `line`, `start` and `end` of an event that spans nothing.
@@ -14,12 +16,7 @@ NOWHERE = (0, 0, 0)
 
 Outcome: TypeAlias = Literal["complete", "truncated", "stopped", "failed"]
 #: What every output says under an answer that is not complete.
-OUTCOME_NOTES = {
-    "truncated": "The answer was cut off.",
-    "stopped": "The answer was stopped.",
-    "failed": "The answer failed before its end.",
-}
-_ONLY_REASONING = "The model gave only its reasoning, and no answer."
+OUTCOME_NOTES = {outcome: LABELS[outcome] for outcome in ("truncated", "stopped", "failed")}
 #: The reason of the `Reset` that says that the text so far was reasoning. It follows again, as such.
 WAS_REASONING = "reasoning"
 
@@ -102,9 +99,11 @@ class Finish(StreamEvent):
             self.outcome = "complete"
 
 
-def closing_note(finish: Finish) -> str:
+def closing_note(finish: Finish, labels: Mapping[str, str] = LABELS) -> str:
     """What every output says under the answer, if anything."""
-    return OUTCOME_NOTES.get(finish.outcome, _ONLY_REASONING if finish.only_reasoning else "")
+    if finish.outcome in OUTCOME_NOTES:
+        return labels[finish.outcome]
+    return labels["only_reasoning"] if finish.only_reasoning else ""
 
 
 @event_class

@@ -7,6 +7,7 @@ from rillmark.engine.drafts import CodeDraft, Draft
 from rillmark.engine.events import CodeEnd, CodeLine
 from rillmark.engine.leaf import Leaf, LinePlan
 from rillmark.stream.decoding import showable
+from rillmark.stream.labels import LABELS
 from rillmark.stream.parts import ToolCall, ToolResult
 from rillmark.vocabulary import BlockStart, CodeStart
 
@@ -14,9 +15,9 @@ from rillmark.vocabulary import BlockStart, CodeStart
 def tool_opening(part: ToolCall | ToolResult, line: int, offset: int) -> BlockStart:
     tool = showable(part.name)
     attributes = {"id": showable(part.id), "name": tool}
-    name, title = "tool_call", "Tool call"
+    name, title = "tool_call", LABELS["tool_call"]
     if isinstance(part, ToolResult):
-        name, title = "tool_result", "Tool error" if part.failed else "Tool result"
+        name, title = "tool_result", LABELS["tool_error" if part.failed else "tool_result"]
         attributes |= {"failed": "true"} if part.failed else {}
     return BlockStart(line, offset, offset, name, f"{title}: {tool}" if tool else title, attributes)
 

@@ -71,7 +71,7 @@ class Reader:
 
     def finish(self, finish: Finish) -> None:
         self.release()
-        if note := closing_note(finish):
+        if note := closing_note(finish, self._wording.labels):
             self.remark(note)
 
     def preview(self, preview: Preview, *, with_held: bool = True) -> list[Passage]:
@@ -183,15 +183,15 @@ class Reader:
 
     @_on(vocabulary.AlertStart)
     def _alert_start(self, event: vocabulary.AlertStart) -> None:
-        self._enter(Margin("alert", event, event.kind.capitalize()))
+        self._enter(Margin("alert", event, self._wording.title(event)))
 
     @_on(vocabulary.ReasoningStart)
     def _reasoning_start(self, event: vocabulary.ReasoningStart) -> None:
-        self._enter(Margin("reasoning", event, "Reasoning"))
+        self._enter(Margin("reasoning", event, self._wording.labels["reasoning"]))
 
     @_on(vocabulary.BlockStart)
     def _own_block_start(self, event: vocabulary.BlockStart) -> None:
-        self._enter(Margin("block", event, " ".join(event.title.split())))
+        self._enter(Margin("block", event, self._wording.title(event)))
 
     @_on(vocabulary.FootnoteStart)
     def _footnote_start(self, event: vocabulary.FootnoteStart) -> None:
@@ -242,7 +242,7 @@ class Reader:
     def _leave(self, event: Event) -> None:
         margin = self._margins[-1]
         if not getattr(event, "closed", True):
-            self._add("remark", event.start, ["(unfinished)"])
+            self._add("remark", event.start, [f"({self._wording.labels['unfinished']})"])
         elif self._filled < len(self._margins):
             self._add("empty", event.start, ())
         if self._final:

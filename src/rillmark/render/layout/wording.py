@@ -23,8 +23,19 @@ from rillmark.render.layout.labels import is_honest
 from rillmark.render.layout.runs import Pen, Roles, Run, inert, text_of
 from rillmark.render.math.tex import readable_tex
 from rillmark.render.math.tex_symbols import SCRIPTS
+from rillmark.stream.labels import title_of
 from rillmark.stream.options import Options
-from rillmark.vocabulary import INLINE_ENDS, TAG_STYLES, FootnoteRef, Math, Span, SpanEnd, SpanStart
+from rillmark.vocabulary import (
+    INLINE_ENDS,
+    TAG_STYLES,
+    AlertStart,
+    BlockStart,
+    FootnoteRef,
+    Math,
+    Span,
+    SpanEnd,
+    SpanStart,
+)
 
 _SYNONYMS = {"b": "strong", "i": "em", "s": "del", "u": "ins", "kbd": "code", "code": "code"}
 _ROLE_OF_STYLE = {style: style for style in TAG_STYLES} | _SYNONYMS
@@ -56,10 +67,12 @@ class Wording:
     #: Whether raw HTML gives only its text. In `chat`, a tag in a sentence is text anyway.
     drops_tags = False
     bullets, boxes = "•◦▪", ("☐", "☑")
-    footnote, image = "[^{}]", "[image: {}]"
+    footnote = "[^{}]"
+    #: Whether an image says that it is one, or gives only its text.
+    names_images = True
 
     def __init__(self, options: Options) -> None:
-        self.options = options
+        self.options, self.labels = options, options.labels
 
     def clean(self, text: str) -> str:
         return inert(text)
@@ -67,6 +80,9 @@ class Wording:
     def target(self, url: str) -> str:
         """The address as the medium links to it, or nothing if it does not."""
         return ""
+
+    def title(self, start: AlertStart | BlockStart) -> str:
+        return " ".join(title_of(start, self.labels).split())
 
     def runs(self, inlines: Iterable[Inline], roles: Roles = ()) -> list[Run]:
         return self._runs(inlines, (roles, ""))
@@ -94,7 +110,7 @@ class Wording:
                 # A pen has each role once, so it cannot show the exponent of an exponent.
                 is_shown = role in self.shows and (role == "del" or role not in pen[0])
                 if role in _TOLD and not is_shown and len(opened) < _DEEPEST_TOLD:
-                    runs[first:] = _told(role, runs[first:], inner)
+                    runs[first:] = self._told(role, runs[first:], inner)
                 if url:
                     runs[first:] = self._link(runs[first:], url, pen[0], runs[max(first - 4, 0) : first])
             elif isinstance(node, CodeSpan):
@@ -122,13 +138,20 @@ class Wording:
             case Span(name, text, _, role, url):
                 return self._runs((SpanStart(name, {}, role, url), text, SpanEnd(name)), pen)
             case Image(url, _, alt):
-                label = self.image.format(alt.replace("\n", " ")).replace(": ]", "]")
+                label = alt.replace("\n", " ")
+                if self.names_images:
+                    label = f"[{self.labels['image']}{label and ': '}{label}]"
                 return self._runs(
                     (LinkStart(None if url.startswith("data:") else url), label, LinkEnd()), pen
                 )
             case RawHtml(text) if self.drops_tags and self.options.dialect != "chat":
                 return [(self.clean(without_tags(text)), pen)]
         return [(self.clean(plain_text([node])), pen)]
+
+    def _told(self, role: str, runs: list[Run], pen: Pen) -> list[Run]:
+        if role == "del":
+            return [(f"({self.clean(self.labels['struck_out'])}: ", pen), *runs, (")", pen)]
+        return _as_script(role, runs, pen)
 
     def _link(self, label: list[Run], url: str, roles: Roles, before: list[Run]) -> list[Run]:
         """Links that touch read as one label, so the runs `before` it may be part of that."""
@@ -172,9 +195,7 @@ def _with(pen: Pen, role: str) -> Pen:
     return pen if not role or role in pen[0] else ((*pen[0], role), pen[1])
 
 
-def _told(role: str, runs: list[Run], pen: Pen) -> list[Run]:
-    if role == "del":
-        return [("(struck out: ", pen), *runs, (")", pen)]
+def _as_script(role: str, runs: list[Run], pen: Pen) -> list[Run]:
     text, sign = text_of(runs), "^" if role == "sup" else "_"
     if _FITS_SMALL.fullmatch(text):
         return [(piece.translate(str.maketrans(SCRIPTS[sign])), own) for piece, own in runs]

@@ -105,15 +105,16 @@ class Painter(Prefixes):
         """A margin's own syntax already shows its title, and that it has no end."""
         assert isinstance(passage.event, events.Paragraph)
         words, prefix = passage.event.inlines, self.open[-1]
+        titled = passage.margins[-1].start if passage.part == "title" else None
         if passage.part == "empty" and prefix.kind and self.markers:
             self.write("")
         elif passage.part == "remark" and prefix.closer:
             remark = f"\n{self._leaves.styled('em', words)}\n" if prefix.closer == "</think>" else ""
             owed = f"{self.owed}{remark}{self.pop()}\n"
             self.owed = "" if prefix.indent else owed
-        elif passage.part == "title" and passage.margins[-1].kind == "alert" and self._target.has_gfm:
-            self.write(f"[!{passage.margins[-1].title.upper()}]")
-        elif passage.part == "remark" or (passage.part == "title" and prefix.kind is Kind.QUOTE):
+        elif isinstance(titled, vocabulary.AlertStart) and self._target.has_gfm:
+            self.write(f"[!{titled.kind.upper()}]")
+        elif passage.part == "remark" or (titled and prefix.kind is Kind.QUOTE):
             self.begin(Kind.TEXT)
             self.write(text := self._leaves.styled("em" if passage.part == "remark" else "strong", words))
             self.open_line = text

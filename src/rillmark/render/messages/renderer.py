@@ -32,7 +32,6 @@ _TARGETS: dict[str, tuple[Platform, type[MessageWording], type[Layout]]] = {
     "telegram-rich": (TelegramRich(), RichWording, RichLayout),
 }
 _LOWEST_LIMIT = 200
-_WITHDRAWN = Line([("(withdrawn)", (("em",), ""))])
 #: A preview may misread a leaf, so one is sent ahead only after so many checkpoints. Most have ended by then.
 _PATIENCE = 16
 #: The text may change its kind, so a guess from it reaches no further than so many times its length.
@@ -153,7 +152,8 @@ class MessageRenderer:
         updates = [self._update(index, message) for index, message in messages.items()]
         for index in self._stale:
             if index not in messages:
-                note = self.platform.message([self.platform.piece(_WITHDRAWN, None)])
+                line = Line(self._wording.runs([f"({self._wording.labels['withdrawn']})"], ("em",)))
+                note = self.platform.message([self.platform.piece(line, None)])
                 updates.append(self._update(index, note, withdrawn=True))
         self._stale = range(0)
         return [update for update in updates if update]

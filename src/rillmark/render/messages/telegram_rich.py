@@ -18,7 +18,7 @@ from rillmark.render.messages.lines import VISIBLE, Code, Line
 from rillmark.render.messages.platform import Message, Payload, Piece, Platform, with_margin
 from rillmark.render.messages.telegram import folds
 from rillmark.render.messages.wording import MessageWording
-from rillmark.vocabulary import Math, MathBlock, TableStart
+from rillmark.vocabulary import AlertStart, BlockStart, Math, MathBlock, TableStart
 
 _TYPES = {
     "strong": "bold",
@@ -48,6 +48,12 @@ class RichWording(MessageWording):
 
     def styled(self, pen: Pen) -> Pen:
         return tuple(role for role in pen[0] if role in _TYPES or role[0] == "$"), pen[1]
+
+    def title(self, start: AlertStart | BlockStart) -> str:
+        """Telegram refuses details without a summary."""
+        title = super().title(start)
+        is_missing = folds(Margin("block", start)) and not VISIBLE.search(title)
+        return self.labels["details"] if is_missing else title
 
     def _atom(self, node: Inline, pen: Pen) -> list[Run]:
         # A label is judged by our reading of it, and Telegram's could differ.
@@ -156,9 +162,7 @@ def _path(line: Line, previous: Line | None) -> tuple[int, Margins]:
 
 
 def _summary(margin: Margin) -> str:
-    if not folds(margin):
-        return ""
-    return inert_line(margin.title) if VISIBLE.search(margin.title) else "Details"
+    return inert_line(margin.title) if folds(margin) else ""
 
 
 def _open(margin: Margin, siblings: list[Payload]) -> list[Payload]:

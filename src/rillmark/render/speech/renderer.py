@@ -170,8 +170,9 @@ class Speech:
             counts = item.number in (1, self._numbers.get(depth, 0) + 1) and passage.part != "empty"
             self._numbers[depth] = item.number
             words += [] if counts else [f"{item.number}."]
-        checked = getattr(item.start, "checked", None)
-        return " ".join(words if checked is None else [*words, "Done:" if checked else "To do:"])
+        if (checked := getattr(item.start, "checked", None)) is not None:
+            words.append(self._words.clean(self._words.labels["task_done" if checked else "task_open"]) + ":")
+        return " ".join(words)
 
     def _look_ahead(self, preview: Preview) -> None:
         self.waiting, self.undecided, self.unsaid = False, False, ""

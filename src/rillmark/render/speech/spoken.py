@@ -55,7 +55,7 @@ _SPACE_BEFORE_MARK = pattern(r"(?:[ ,:]*[ ,](?=[.!?])| (?=[,;]))(?=.(?: |\Z))")
 class SpokenWords(Wording):
     """Its runs have the marks of `sentence_ends`, and `ARRIVING` before half a link or formula."""
 
-    addresses, drops_tags, image = False, True, "{}"
+    addresses, drops_tags, names_images = False, True, False
 
     def clean(self, text: str) -> str:
         return _without_controls(text)

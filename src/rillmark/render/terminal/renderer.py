@@ -22,8 +22,6 @@ from rillmark.stream.parts import WAS_REASONING, Finish, Reset
 #: The driver takes an empty list for a refusal.
 _APPENDED: list[None] = [None]
 _SPILL_STEP = 48
-_WITHDRAWN = "The text above was withdrawn."
-_WAS_REASONING = "The text above was reasoning."
 
 
 class TerminalRenderer:
@@ -78,7 +76,8 @@ class TerminalRenderer:
     def reset(self, events: Sequence[Event], reset: Reset) -> tuple[()]:
         self._take(events if self.begun else ())
         if self.begun:
-            self._layout.reader.remark(_WAS_REASONING if reset.reason == WAS_REASONING else _WITHDRAWN)
+            key = "text_was_reasoning" if reset.reason == WAS_REASONING else "text_withdrawn"
+            self._layout.reader.remark(self._wording.labels[key])
         self._screen.draw([*self._layout.rows, Row([])] if self.begun else [], [])
         self._start_document()
         return ()

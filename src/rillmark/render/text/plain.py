@@ -30,8 +30,8 @@ class TextOptions(Options):
 
 
 class _Words(Wording):
-    drops_tags = True
-    bullets, footnote, image = "•", "[{}]", "{}"
+    drops_tags, names_images = True, False
+    bullets, footnote = "•", "[{}]"
 
     def clean(self, text: str) -> str:
         return text
@@ -61,7 +61,7 @@ class TextWriter:
         match passage.event, passage.block:
             case Paragraph(inlines=inlines) | Heading(inlines=inlines), _:
                 text = text_of(self._words.runs(inlines)).strip()
-                if passage.part == "title" and not text.endswith(tuple(":.!?")):
+                if passage.part == "title" and not text.endswith(tuple(":.!?：。！？")):
                     text += ":"
                 if text or passage.brings_marker(self._previous):
                     self._put(passage, text)
