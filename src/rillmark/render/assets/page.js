@@ -1,4 +1,5 @@
-import { View, connect, follow } from "./rillmark.js";
+import { View, connect, follow, label } from "./rillmark.js";
+import { focusOn } from "./rillmark-dom.js";
 import { showStatus } from "./rillmark-status.js";
 
 const LABELS = {
@@ -13,13 +14,16 @@ const LABELS = {
 };
 const byId = (id) => document.getElementById(id);
 
+byId("status").textContent = label("Connecting");
+byId("latest").ariaLabel = label("Scroll to the end");
+
 export const view = new View(byId("answer"));
 follow(view);
 const stopClock = showStatus(view, byId("stage"));
 connect(view, "events", {
   onstatus(status, message) {
     document.body.dataset.status = status;
-    byId("status").textContent = view.isDocument && status === "done" ? "No longer watching" : LABELS[status];
+    byId("status").textContent = label(view.isDocument && status === "done" ? "No longer watching" : LABELS[status]);
     byId("stage").classList.toggle("watched", view.isDocument);
     view.element.classList.toggle("rillmark-reflow", view.isDocument); // People wrap the lines of their files.
     if (status !== "failed") return;
@@ -39,7 +43,10 @@ view.addEventListener("change", () => {
 
 const showLatest = (entries) => (byId("latest").hidden = entries.at(-1).isIntersecting);
 new IntersectionObserver(showLatest, { rootMargin: "120px" }).observe(byId("end"));
-byId("latest").addEventListener("click", () => byId("end").scrollIntoView());
+byId("latest").addEventListener("click", () => {
+  byId("end").scrollIntoView();
+  focusOn(byId("end")); // The button is about to hide.
+});
 
 // A link opens beside the stream, not in place of it.
 view.element.addEventListener("click", (event) => {

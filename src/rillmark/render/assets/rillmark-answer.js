@@ -1,8 +1,10 @@
 // Defines <rillmark-answer>, for a live answer or a stored one. See docs/web.md.
 
 import { connect } from "./rillmark-connect.js";
+import { focusOn } from "./rillmark-dom.js";
 import { enhance, undecorate } from "./rillmark-enhance.js";
 import { followWithin } from "./rillmark-follow.js";
+import { label } from "./rillmark-labels.js";
 import { keepPlace, restorePlace } from "./rillmark-place.js";
 import { View } from "./rillmark-view.js";
 
@@ -95,7 +97,7 @@ export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
     this.#pause();
     if (!this.#view) return;
     // Text that a framework has not replaced is unfinished, and must not read as a whole answer.
-    if (this.querySelector("[data-caret]")) this.#view.breakOff("stopped", "The answer was stopped.");
+    if (this.querySelector("[data-caret]")) this.#view.breakOff("stopped", label("The answer was stopped."));
     this.removeAttribute("data-caret");
     this.ariaBusy = "false";
     this.#view = null;
@@ -103,8 +105,8 @@ export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
 
   #showStored() {
     enhance(this, this.#options());
-    const note = this.querySelector(":scope > .outcome");
-    if (this.firstElementChild) this.#report(note?.dataset.outcome ?? "done", note?.textContent);
+    const note = this.querySelector(":scope > .outcome"), outcome = note?.dataset.outcome ?? "complete";
+    if (this.firstElementChild) this.#report(outcome === "complete" ? "done" : outcome, note?.textContent);
     else this.removeAttribute("status");
     this.#keepPlace();
   }
@@ -132,8 +134,17 @@ export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
 
   #report(status, message) {
     if (status === this.status) return;
+    this.#catchFocus(document.activeElement);
     this.setAttribute("status", status);
     this.dispatchEvent(new CustomEvent("status", { bubbles: true, composed: true, detail: { status, message } }));
+  }
+
+  /** An app takes its Stop button away when the status changes, which would send a keyboard to the page's top. */
+  #catchFocus(control) {
+    if (!control || control === document.body) return;
+    const isGone = () => control.disabled || !control.checkVisibility({ visibilityProperty: true });
+    // The browser drops the focus at the end of its next paint.
+    requestAnimationFrame(() => setTimeout(() => document.activeElement === document.body && isGone() && focusOn(this)));
   }
 }
 

@@ -1,5 +1,6 @@
 // Feeds a view from server-sent events.
 
+import { label } from "./rillmark-labels.js";
 import { GapError } from "./rillmark-view.js";
 
 /**
@@ -17,7 +18,7 @@ export function connect(view, url, { onstatus = () => {} } = {}) {
   };
   const finish = () => {
     stop();
-    view.breakOff("failed", view.element.firstElementChild ? "The answer failed before its end." : "The answer could not be loaded.");
+    view.breakOff("failed", label(view.element.firstElementChild ? "The answer failed before its end." : "The answer could not be loaded."));
     const note = view.notes.find(({ code }) => code === view.outcome);
     report(note?.code ?? (failure === undefined ? "done" : "failed"), failure ?? note?.message);
   };
@@ -36,9 +37,9 @@ export function connect(view, url, { onstatus = () => {} } = {}) {
     const response = await fetch(url, { signal, cache: "no-store", headers: { Accept: "text/event-stream" } }).catch(() => null);
     if (signal.aborted) return;
     if (!response || response.status >= 500) retry();
-    else if (response.status !== 200) fail(`The server answered with status ${response.status}.`);
+    else if (response.status !== 200) fail(label("The server answered with status {}.", response.status));
     else if (/^text\/event-stream/i.test(response.headers.get("Content-Type"))) retry();
-    else fail("The server did not answer with an event stream.");
+    else fail(label("The server did not answer with an event stream."));
   };
   const receive = (event) => {
     try {

@@ -1,6 +1,7 @@
 // The buttons of code blocks and tables. They hold no text nodes, so no selection or `textContent` picks them up.
 
 import { CONTROLS } from "./rillmark-dom.js";
+import { label } from "./rillmark-labels.js";
 import { asCsv, asHtml, asTsv } from "./rillmark-tables.js";
 
 // A file's name never comes from the answer: a language that is not listed is saved as text.
@@ -38,8 +39,9 @@ export function addTableControls(table) {
   ]);
 }
 
-export function button(icon, label, action) {
-  const element = Object.assign(document.createElement("button"), { type: "button", ariaLabel: label });
+export function button(icon, name, action) {
+  const element = Object.assign(document.createElement("button"), { type: "button", ariaLabel: label(name) });
+  if (element.ariaLabel === name) element.lang = "en";
   element.dataset.icon = icon;
   element.addEventListener("click", action);
   return element;
@@ -50,7 +52,7 @@ function barOf(block, tag, buttons) {
   if (working.has(first)) return first;
   // A bar that was saved with its page, as htmx's history does, has lost its listeners.
   for (const stale of block.querySelectorAll(`:scope > ${CONTROLS}`)) stale.remove();
-  const bar = Object.assign(document.createElement(tag), { lang: "en" });
+  const bar = document.createElement(tag);
   bar.dataset.rillmarkControls = "bar";
   bar.append(...buttons());
   block.prepend(bar);
@@ -58,19 +60,23 @@ function barOf(block, tag, buttons) {
   return bar;
 }
 
-function copyButton(label, content, write) {
+function copyButton(name, content, write) {
   let timer;
-  const element = button("copy", label, async () => {
+  const element = button("copy", name, async () => {
     try {
       await write();
-      element.ariaLabel = "Copied";
+      element.ariaLabel = label("Copied");
+      element.dataset.copied = "";
     } catch {
       // A page without HTTPS has no clipboard API.
       getSelection().selectAllChildren(content());
-      element.ariaLabel = "Selected";
+      element.ariaLabel = label("Selected");
     }
     clearTimeout(timer);
-    timer = setTimeout(() => (element.ariaLabel = label), 2000);
+    timer = setTimeout(() => {
+      element.ariaLabel = label(name);
+      delete element.dataset.copied;
+    }, 2000);
   });
   return element;
 }

@@ -4,6 +4,7 @@
 // a frame that may load nothing but its script, and the page gets an <img>, which can load and run nothing.
 
 import { button, languageOf } from "./rillmark-controls.js";
+import { label } from "./rillmark-labels.js";
 
 const SETTINGS = { startOnLoad: false, securityLevel: "strict", theme: "neutral", htmlLabels: false, suppressErrorRendering: true };
 // In an image, this query follows the `color-scheme` of the page around it.
@@ -39,7 +40,7 @@ function show(image, code, showsSource) {
   code.before(figure);
   const swap = button("swap", "Source", () => {
     figure.hidden = !figure.hidden;
-    swap.ariaLabel = figure.hidden ? "Diagram" : "Source";
+    swap.ariaLabel = label(figure.hidden ? "Diagram" : "Source");
   });
   if (showsSource) swap.click();
   code.parentElement.querySelector("[data-rillmark-controls=bar]")?.prepend(swap);
@@ -53,7 +54,7 @@ function picture(markup) {
   svg.setAttribute("height", height);
   svg.appendChild(svg.ownerDocument.createElementNS(svg.namespaceURI, "style")).append(THEME);
   const image = new Image(width, height);
-  image.alt = svg.querySelector(":scope > title")?.textContent ?? "Diagram";
+  image.alt = svg.querySelector(":scope > title")?.textContent ?? label("Diagram");
   image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg).toWellFormed())}`;
   // A wide diagram scrolls before its words get too small to read.
   image.style.minWidth = `${width * 0.6}px`;

@@ -71,3 +71,12 @@ export function lastBlock(element) {
 /** The elements that match, `element` itself included. */
 export const within = (element, selector) =>
   element.matches(selector) ? [element, ...element.querySelectorAll(selector)] : element.querySelectorAll(selector);
+
+/** Any element can take the focus in this way, and is no stop for the Tab key afterwards. */
+export function focusOn(element) {
+  if (element.tabIndex < 0) {
+    element.tabIndex = -1;
+    element.addEventListener("blur", () => element.removeAttribute("tabindex"), { once: true });
+  }
+  element.focus({ preventScroll: true });
+}

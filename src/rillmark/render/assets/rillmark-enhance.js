@@ -2,7 +2,7 @@
 
 import { addCodeControls, addTableControls } from "./rillmark-controls.js";
 import { drawDiagram, isDiagram } from "./rillmark-diagrams.js";
-import { CONTROLS, UNFINISHED_REASONING, within } from "./rillmark-dom.js";
+import { CONTROLS, UNFINISHED_REASONING, focusOn, within } from "./rillmark-dom.js";
 import { measureCell } from "./rillmark-tables.js";
 
 // Their start tags leave before their text, so they cannot say their direction.
@@ -48,9 +48,5 @@ function jumpWithin(event) {
   event.preventDefault();
   for (let node = target; (node = node.parentElement?.closest("details")); ) node.open = true;
   target.scrollIntoView();
-  if (target.tabIndex < 0) {
-    target.tabIndex = -1;
-    target.addEventListener("blur", () => target.removeAttribute("tabindex"), { once: true });
-  }
-  target.focus({ preventScroll: true });
+  focusOn(target);
 }

@@ -1,5 +1,7 @@
 // Shows what a view is waiting for, with a running clock, and its state and notes. See docs/revisions.md.
 
+import { label } from "./rillmark-labels.js";
+
 const LABELS = {
   "state:draft": "Draft",
   "state:refined": "Refined",
@@ -26,7 +28,7 @@ export function showStatus(view, element, { labels = {} } = {}) {
   const item = ([kind, name, detail]) => {
     const span = document.createElement("span"), key = `${kind}:${name}`;
     span.dataset[kind] = name;
-    span.textContent = (labels[key] ?? LABELS[key] ?? name) + (detail ? `: ${detail}` : "");
+    span.textContent = (labels[key] ?? label(LABELS[key] ?? name)) + (detail ? `: ${detail}` : "");
     return span;
   };
   const draw = (wait) => {
@@ -53,5 +55,5 @@ export function showStatus(view, element, { labels = {} } = {}) {
 
 function duration(milliseconds) {
   const seconds = Math.floor(milliseconds / 100) / 10;
-  return seconds < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+  return seconds < 60 ? label("{} s", seconds.toFixed(1)) : label("{} min {} s", Math.floor(seconds / 60), Math.floor(seconds % 60));
 }

@@ -3,4 +3,5 @@
 export { connect } from "./rillmark-connect.js";
 export { enhance } from "./rillmark-enhance.js";
 export { follow } from "./rillmark-follow.js";
+export { label } from "./rillmark-labels.js";
 export { GapError, View } from "./rillmark-view.js";
