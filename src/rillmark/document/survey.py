@@ -29,6 +29,7 @@ class Survey:
 
     def __init__(self, pieces: Sequence[Piece], options: HtmlOptions, id_suffix: str) -> None:
         notes, self._id_suffix = Footnotes(options.grammar.for_readers), id_suffix
+        self._labels = options.labels
         self.definitions: dict[Key, tuple[object, int]] = {}
         self.outdated: dict[int, tuple[Call, ...]] = {}
         self._pieces_of_note: Counter[str] = Counter()
@@ -80,7 +81,7 @@ class Survey:
         return nodes
 
     def _item(self, note: Note, body: str) -> Node:
-        return 2, "html", "", footnotes.item(note, body, self._id_suffix)
+        return 2, "html", "", footnotes.item(note, body, self._id_suffix, self._labels)
 
 
 def _without_bodies(facts: Facts) -> object:

@@ -77,8 +77,10 @@ class RunFrames:
         else:
             # A whole text is still to show where a filter failed in it.
             html = html_of([*self._events, *events], self._options) if self._withdrawn else ""
-            pieces = enumerate((html, outcome_note(finish.outcome, closing_note(finish))), 1)
-            ops = [["html", node, 0, piece] for node, piece in pieces if piece] + ending(finish.outcome)
+            labels = self._options.labels
+            pieces = enumerate((html, outcome_note(finish.outcome, closing_note(finish, labels))), 1)
+            ops = [["html", node, 0, piece] for node, piece in pieces if piece]
+            ops += ending(finish.outcome, labels)
         yield self._frame(ops, fresh=self._withdrawn)
 
     def _text(self, frames: list[Frame]) -> list[Frame]:

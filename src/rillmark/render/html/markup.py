@@ -73,4 +73,4 @@ def cell_tag(alignments: Sequence[Alignment], column: int, header: bool, directi
 
 
 def outcome_note(outcome: Outcome, note: str) -> str:
-    return f'<p class="outcome" data-outcome="{outcome}">{note}</p>\n' if note else ""
+    return f'<p class="outcome" data-outcome="{outcome}">{escape(note)}</p>\n' if note else ""

@@ -15,6 +15,7 @@ from rillmark.render.footnotes import Footnotes, Note
 from rillmark.render.html import footnotes, markup
 from rillmark.render.html.code import CodeHtml
 from rillmark.render.html.direction import direction_of, no_direction
+from rillmark.render.html.escaping import escape
 from rillmark.render.html.inlines import InlineHtml
 from rillmark.render.html.links import ends_link, unnested
 from rillmark.render.html.markup import TagPair
@@ -22,6 +23,7 @@ from rillmark.render.html.options import HtmlOptions
 from rillmark.render.html.page import CodeLines, Page, Place
 from rillmark.render.html.writer import HtmlWriter
 from rillmark.render.layout.item_numbers import ItemNumbers
+from rillmark.stream.labels import LABELS, title_of
 from rillmark.stream.parts import Finish, closing_note
 from rillmark.vocabulary import Alignment
 
@@ -59,6 +61,7 @@ class Walk:
 
     def __init__(self, page: Page, options: HtmlOptions, inline: InlineHtml | None = None) -> None:
         self._page, self._options = page, options
+        self._labels = options.labels
         self._for_readers = options.grammar.for_readers
         self._direction = direction_of if self._for_readers else no_direction
         self._inline = inline or InlineHtml(options)
@@ -96,7 +99,7 @@ class Walk:
             self._cut_off = {(type(event), event.start) for event in events}
         self.write(events)
         section = self._finish_footnotes(self._footnotes) if self._footnotes else ""
-        self._page.add(section + markup.outcome_note(finish.outcome, closing_note(finish)))
+        self._page.add(section + markup.outcome_note(finish.outcome, closing_note(finish, self._labels)))
 
     def changing(self) -> list[Place]:
         """Nothing on the page changes any more before the first of these."""
@@ -246,8 +249,12 @@ class Walk:
 
     # Containers.
 
-    def _container(self, name: str, event: Event, own: TagPair) -> None:
+    def _container(self, name: str, event: Event, own: TagPair, label: str = "") -> None:
+        """`label` is the key of our own title for it. That is translated last, since a hook may write it."""
         tags = self._start(name, event, own)
+        if label in LABELS:
+            opening = tags.opening.replace(f">{LABELS[label]}<", f">{escape(self._labels[label])}<", 1)
+            tags = TagPair(opening, tags.closing, tags.tight)
         if tags.closing:
             self._enter(tags).tight = tags.tight
         else:
@@ -259,22 +266,23 @@ class Walk:
         self._container("quote", event, markup.QUOTE)
 
     @_on(vocabulary.AlertStart)
-    def _alert_start(self, event: Event) -> None:
-        self._container("alert", event, markup.QUOTE)
+    def _alert_start(self, event: vocabulary.AlertStart) -> None:
+        self._container("alert", event, markup.QUOTE, f"alert_{event.kind}")
 
     @_on(vocabulary.ReasoningStart)
     def _reasoning_start(self, event: Event) -> None:
-        self._container("reasoning", event, markup.REASONING)
+        self._container("reasoning", event, markup.REASONING, "reasoning")
 
     @_on(vocabulary.BlockStart)
     def _block_start(self, event: vocabulary.BlockStart) -> None:
-        self._container(event.name, event, markup.block_tags(event.name, self._inline.code(event.title)))
+        tags = markup.block_tags(event.name, self._inline.code(title_of(event, self._labels)))
+        self._container(event.name, event, tags, "" if event.title else "details")
 
     @_on(containers.QuoteEnd, containers.ListEnd, vocabulary.AlertEnd, vocabulary.FootnoteEnd)
     @_on(vocabulary.ReasoningEnd, vocabulary.BlockEnd)
     def _end(self, event: Event) -> None:
         if not getattr(event, "closed", True):
-            self._page.leaf('<p class="unclosed">', "(unfinished)", "</p>\n")
+            self._page.leaf('<p class="unclosed">', f"({escape(self._labels['unfinished'])})", "</p>\n")
         self._leave()
         self._unwrap()
 
@@ -427,7 +435,7 @@ class Walk:
         citing, notes = table.finish()
         if self._for_readers:
             self._inline.id_suffix = footnotes.id_suffix(citing, notes)
-        return footnotes.section(self._write_notes(citing, notes), self._inline.id_suffix)
+        return footnotes.section(self._write_notes(citing, notes), self._inline.id_suffix, self._labels)
 
     def _write_notes(self, citing: list[TextEvent], notes: list[Note]) -> list[tuple[Note, str]]:
         for leaf in citing:

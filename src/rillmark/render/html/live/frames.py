@@ -1,7 +1,7 @@
 """The renderer of patch frames. docs/patches.md has the format."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rillmark.containers.events import Event
@@ -15,6 +15,7 @@ from rillmark.render.html.live.page import LivePage
 from rillmark.render.html.live.tree import LiveTree
 from rillmark.render.html.options import HtmlOptions
 from rillmark.render.html.walk import Walk
+from rillmark.stream.labels import LABELS
 from rillmark.stream.parts import OUTCOME_NOTES, Finish, Outcome, Reset
 
 Frame: TypeAlias = dict[str, Any]
@@ -86,7 +87,7 @@ class PatchRenderer:
         if self._appended:
             self._catch_up()
         self._walk.finish(events, finish)
-        return self._frame([*self._tree.end_update(), *ending(finish.outcome)])
+        return self._frame([*self._tree.end_update(), *ending(finish.outcome, self._options.labels)])
 
     def _start_document(self) -> None:
         self._tree = LiveTree()
@@ -123,6 +124,6 @@ class PatchRenderer:
         return [{"seq": self._seq, "ops": ops}]
 
 
-def ending(outcome: Outcome) -> list[Operation]:
+def ending(outcome: Outcome, labels: Mapping[str, str] = LABELS) -> list[Operation]:
     """The outcome is a note, which every client of format 1 can take."""
-    return [["note", outcome, OUTCOME_NOTES[outcome]], ["end"]] if outcome in OUTCOME_NOTES else [["end"]]
+    return [["note", outcome, labels[outcome]], ["end"]] if outcome in OUTCOME_NOTES else [["end"]]
