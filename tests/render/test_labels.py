@@ -67,6 +67,8 @@ def test_titles(output):
     [
         ("speech", "- [x] a\n- [ ] ~~b~~", ["task_done", "task_open", "struck_out"]),
         ("text", "~~a~~", ["struck_out"]),
+        ("text", r"$\underbrace{a}_b + \cancel{c+d}$", ["labelled", "struck_out"]),
+        ("speech", r"$$\cancel{5}$$", ["struck_out"]),
         ("terminal", "![a](b) ![](c)", ["image"]),
         ("slack", "<think>a", ["unfinished"]),
         ("telegram-rich", "<details>\n\na\n\n</details>", ["details"]),

@@ -29,6 +29,7 @@ def shown(tex):
         (r"\langle 0\middle|a\rangle \label{eq:one} \nonumber", "⟨0|a⟩"),
         (r"a \not= b \not\in c", "a≠b∉c"),
         (r"\begin{align} a &= b \\[2pt] &= c \tag{7} \end{align}", "a=b=c(7)"),
+        (r"\begin{array}{r@{\quad}l} a & b \end{array}", "ab"),
         (r"\begin{matrix} [c] & {l} \end{matrix}", "[c]l"),
         (r"\begin{pmatrix} a \\ b \end{pmatrix}^T \binom{n}{k}^2", "(ab)T(nk)2"),
         (r"\begin{cases} 1 & x < 0 \\ 2 \end{cases}", "{1x<02"),
@@ -47,6 +48,16 @@ def test_shows_its_content(tex, text):
         (r"a \pm b", "<mo>±</mo>"),
         (r"\mathrm{d}", '<mi mathvariant="normal">d</mi>'),
         (r"\sin x", "<mi>sin</mi><mspace"),
+        (r"\big\lfloor x", 'stretchy="true" lspace="0" rspace="0">⌊'),
+        (r"\lvert x \uparrow \frac12", 'stretchy="false">|</mo><mi>x</mi><mo stretchy="false">↑'),
+        (r"x^{a+b}", '<mo lspace="0" rspace="0">+'),
+        (r"\ket{0}", '<mo lspace="0" rspace="0">∣'),
+        (r"a := b", "<mo>≔</mo>"),
+        (r"\bar{AB}", 'notation="top"'),
+        (
+            r"\begin{array}{|cc|c} \hline 1 & 2 & 3 \\ 4 \end{array}",
+            'left"><mn>3</mn></mtd></mtr><mtr><mtd columnalign="center">',
+        ),
         (r"\lim_{x} a", "<munder>"),
         (r"\arg\max_{x} a", "<munder>"),
         (r"\limsup_{x} a", "<munder>"),
@@ -112,6 +123,7 @@ def test_nothing_grows_moves_or_fades_without_limit(tex):
 
 def test_random_tex_is_well_formed_and_inert():
     pieces = r"""x 1 ^ _ {a} {"><b>} < & \\ " ' \text \color \frac \sqrt \left( \right) \big \middle \not
+        \ce{-> }
         \hspace \verb \operatorname \overline \mathbf \begin{cases} \end{cases} \tag \lim \text{</math>}"""
     rng = random.Random(1)
     results = [mathml(" ".join(rng.choices(pieces.split(), k=4)), True) for _ in range(2000)]

@@ -118,7 +118,7 @@ def test_every_prefix_shows_something():
 
 PIECES = r"""
     { } { } ^ _ & \\ [ ] ( ) ' + = \frac \sqrt \text \left \right \not \hat \mathbb \boxed \odd \, \binom
-    \over \choose \bf \overbrace \underset \xrightarrow \lim √
+    \over \choose \bf \overbrace \underset \xrightarrow \lim √ \ce{ \pu{ -> \abs \cancelto \sout $
     \operatorname \begin{cases} \end{cases} \begin{aligned} \begin{pmatrix} 東 京 東 京
 """
 around = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]), max_size=6).map("".join)

@@ -1,7 +1,7 @@
 """What inline content says, as runs. A meaning that a medium cannot show is spelled out."""
 
 import html
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import takewhile
 
@@ -23,7 +23,7 @@ from rillmark.render.layout.labels import is_honest
 from rillmark.render.layout.runs import Pen, Roles, Run, inert, text_of
 from rillmark.render.math.tex import readable_tex
 from rillmark.render.math.tex_symbols import SCRIPTS
-from rillmark.stream.labels import title_of
+from rillmark.stream.labels import LABELS, title_of
 from rillmark.stream.options import Options
 from rillmark.vocabulary import (
     INLINE_ENDS,
@@ -90,10 +90,10 @@ class Wording:
     def formula(self, tex: str, room: int | None = None) -> str:
         """Given the `room`, it may take several lines. A wrapped matrix would be nonsense."""
         if room is not None:
-            text = self.clean(math_text(tex, True))
+            text = self.clean(math_text(tex, True, self.labels))
             if "\n" not in text or all(cell_len(line) <= room for line in text.split("\n")):
                 return text
-        return self.clean(math_text(tex, False))
+        return self.clean(math_text(tex, False, self.labels))
 
     def _runs(self, inlines: Iterable[Inline], pen: Pen) -> list[Run]:
         runs: list[Run] = []
@@ -182,13 +182,14 @@ def without_tags(source: str) -> str:
     return html.unescape(_TAG.sub(lambda tag: " " * bool(tag[2]), source))
 
 
-def math_text(tex: str, display: bool) -> str:
-    return (cached_math_text if len(tex) <= _LONGEST_CACHED else cached_math_text.__wrapped__)(tex, display)
+def math_text(tex: str, display: bool, labels: Mapping[str, str] = LABELS) -> str:
+    read = cached_math_text if len(tex) <= _LONGEST_CACHED else cached_math_text.__wrapped__
+    return read(tex, display, labelled=labels["labelled"], struck_out=labels["struck_out"])
 
 
 @lru_cache(256)
-def cached_math_text(tex: str, display: bool) -> str:
-    return inert(readable_tex(inert(tex), display))
+def cached_math_text(tex: str, display: bool, **labels: str) -> str:
+    return inert(readable_tex(inert(tex), display, labels))
 
 
 def _with(pen: Pen, role: str) -> Pen:

@@ -6,6 +6,7 @@ from string import punctuation
 
 from rillmark.inline.escapes import REFERENCE
 from rillmark.inline.patterns import pattern
+from rillmark.render.math.tex_macros import with_boxed_words
 
 
 class Escaping(IntEnum):
@@ -34,7 +35,8 @@ _PLAIN_ADDRESS = pattern(r"[\w:/.#?=%-]+")
 _IN_ADDRESS = pattern(r"[\\<>]")
 _NEEDS_ANGLES = pattern(r"[\s\0-\x1f\x7f()]|\A\Z")
 _BACKTICKS = pattern(r"`+")
-_TEX_LIKE_MARKUP = pattern(r"<(?=[^\s=])|\](?=\()|!(?=\[)")
+#: The arrows of chemistry open no tag, and a space would break them.
+_TEX_LIKE_MARKUP = pattern(r"<(?=[^\s=])(?!-+[>\s\[]|<=)|\](?=\()|!(?=\[)")
 _TEX_LIKE_A_BLOCK = pattern(r"^(?=[-+*_=>#|:~`<\[]|\d+[.)])", re.MULTILINE)
 
 
@@ -92,7 +94,7 @@ def code_span(code: str) -> str:
 
 def inert_tex(tex: str) -> str:
     """A renderer without math reads TeX as Markdown. Spaces, which TeX ignores, keep out tags and blocks."""
-    lines = "\n".join(filter(None, map(str.strip, tex.split("\n"))))
+    lines = "\n".join(filter(None, map(str.strip, with_boxed_words(tex).split("\n"))))
     return _TEX_LIKE_A_BLOCK.sub("    ", _TEX_LIKE_MARKUP.sub(r"\g<0> ", lines))
 
 

@@ -15,6 +15,7 @@ from latex2mathml.converter import convert_to_element
 from rillmark.render.math.mathml_core import UnsupportedMathError, adapt, write
 from rillmark.render.math.mathml_lines import is_short, pieces
 from rillmark.render.math.mathml_tex import ESCAPE_OR_MARK, normalize
+from rillmark.render.math.tex_macros import expanded
 
 MAX_TEX = 5000
 _MAX_BRACE_DEPTH = 24
@@ -45,7 +46,7 @@ def mathml(tex: str, display: bool) -> str | None:
 
 
 def _typeset(tex: str, display: bool) -> str | None:
-    if len(tex) > MAX_TEX or _REFUSED.search(tex) or not _is_balanced(tex):
+    if len(tex) > MAX_TEX or not _is_balanced(tex) or _REFUSED.search(tex := expanded(tex)):
         return None
     try:
         tex = normalize(tex)

@@ -3,6 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from latex2mathml.symbols_parser import convert_symbol
+
 from rillmark.render.html.escaping import escape
 from rillmark.render.math.mathml_layout import lay_out
 from rillmark.render.math.tex_symbols import styled_letter
@@ -32,7 +34,7 @@ _ATTRIBUTES = {
         # Colours that show on light and dark pages alike.
         "mathcolor": "red|green|blue|orange|purple|magenta|teal|brown|gray",
         "mathvariant": "normal",
-        "notation": "(?:(?:box|left|top|updiagonalstrike|downdiagonalstrike) ?)+",
+        "notation": "(?:(?:box|left|top|bottom|horizontalstrike|updiagonalstrike|downdiagonalstrike) ?)+",
         "scriptlevel": "[012]",
     }.items()
 }
@@ -48,6 +50,8 @@ _ALPHABETS = {
     "monospace": "MONOSPACE",
 }
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
+#: Between words, where a line may break.
+_INNER_SPACE = re.compile(r"(?<=\S)\xa0(?=\S)")
 _TEXT_ESCAPE = re.compile(r"\\([%$&#_{}\xa0])")
 
 
@@ -75,6 +79,8 @@ def adapt(element: Element, depth: int = 0) -> None:
 
 
 def _adapt_text(element: Element, text: str) -> None:
+    if "minsize" in element.attrib and (code := convert_symbol(text)):  # a bracket's name after `\big`
+        text = chr(int(code, 16))
     text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), text)
     unescaped = _TEXT_ESCAPE.sub("", text)
     # An unknown command, math inside text, or a mark that the library could not place.
@@ -83,7 +89,7 @@ def _adapt_text(element: Element, text: str) -> None:
     text = _TEXT_ESCAPE.sub(r"\1", text)
     if alphabet := _ALPHABETS.get(element.get("mathvariant", "")):
         text = "".join(styled_letter(char, alphabet) or char for char in text)
-    element.text = text
+    element.text = _INNER_SPACE.sub(" ", text)
 
 
 def write(element: Element) -> str:

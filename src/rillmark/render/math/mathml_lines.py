@@ -19,7 +19,7 @@ def pieces(math: Element) -> list[Element]:
     row = math
     while len(row) == 1 and row[0].tag == "mrow":
         row = row[0]
-    if any(item.get("stretchy") == "true" for item in row):
+    if any(item.get("stretchy") == "true" and "maxsize" not in item.attrib for item in row):
         return [math]  # Such a bracket takes its height from the whole row.
     runs: list[list[Element]] = [[]]
     length = depth = 0

@@ -12,12 +12,15 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-zA-Z]+)\*?\}")
 _ENVIRONMENTS = {
     **{name: name for name in ("array", "cases", "matrix", "smallmatrix")},
     **{f"{kind}matrix": f"{kind}matrix" for kind in "pbBvV"},
-    **dict.fromkeys(("align", "aligned", "split"), "align*"),
+    **dict.fromkeys(("align", "aligned", "eqnarray", "split"), "align*"),
     **dict.fromkeys(("equation", "gather", "gathered", "multline"), "displaylines"),
     "dcases": "cases",
 }
 _ROW_GAP = re.compile(r"\\\\\[[-\d. ]+[a-z]{2}\]")
 _TAG = re.compile(r"\\tag\{([^{}]*)\}")
+#: The library would draw an array's first rules one column or row late.
+_OUTER_RULES = re.compile(r"(\\begin\{array\}\s*\{)[| ]*([lcr| ]*\})(?:\s*\\hline)*")
+_COLUMN_GAP = re.compile(r"(?<=[{lcr|])@\{(?:\\[a-z]+|\\.)?\}")
 _LABEL = re.compile(r"\\label\{[\w:.-]{1,32}\}")
 
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
@@ -28,6 +31,8 @@ _SYNONYMS = {
     **{f"\\{name}": rf"\operatorname{{{name}}}" for name in _FUNCTIONS.split()},
     **{f"\\{name}": rf"\mathbb{{{name}}}" for name in "RNZQC"},
     **dict.fromkeys((r"\nonumber", r"\notag", r"\allowbreak", r"\mathop", r"\mathrel", r"\mathbin"), " "),
+    r"\(": "{",
+    r"\)": "}",
     r"\infin": r"\infty ",
     r"\newline": r"\\ ",
     r"\textdegree": "°",
@@ -62,6 +67,7 @@ def normalize(tex: str) -> str:
         tex = ESCAPE_OR_MARK.sub(lambda found: r"\%" if found[0] == "%" else found[0], tex)
     if "\\" in tex:
         tex = _rewrite_commands(tex)
+    tex = tex.replace(":=", "≔")
     if "," in tex:
         tex = _NUMBER.sub(_mark_separators, _TIGHT_COMMA.sub("{,}", tex))
     # Chromium breaks lines in tables only.
@@ -73,6 +79,7 @@ def normalize(tex: str) -> str:
 
 def _rewrite_commands(tex: str) -> str:
     tex = _ROW_GAP.sub(r"\\\\", _LABEL.sub("", tex))
+    tex = _OUTER_RULES.sub(r"\1\2", _COLUMN_GAP.sub("", tex))
     tex = _TAG.sub(r"\\qquad\\text{(\1)}", tex)
     tex = "".join(_flatten_texts(tex))
     tex = _ARG_EXTREME.sub(r"\\operatorname*{arg\\,\1}", tex)

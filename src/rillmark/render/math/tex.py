@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from rillmark.render.math import tex_layout as layout, tex_symbols as symbols
 from rillmark.render.math.tex_layout import Kind, Term
+from rillmark.render.math.tex_macros import expanded
+from rillmark.stream.labels import LABELS
 
 _DEEPEST = 40
 #: A longer formula shows as its source. Laying it out would take hundreds of bytes a character.
 _LONGEST = 10_000
 #: A base that takes script after script is copied each time, so its length needs a bound.
 _LONGEST_RESCRIPTED = 200
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|\d+(?:(?:\.|\{,\}|,(?=\d{3}))\d+)*|.", re.S)
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|\.?\d+(?:(?:\.|\{,\}|,(?=\d{3}))\d+)*|.", re.S)
 _BLANK = re.compile(r"\s*")
 _GAP_BEFORE_SCRIPT = re.compile(r"\s+(?=[_^])")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
@@ -41,12 +43,12 @@ _TERMS = {
 }
 
 
-def readable_tex(tex: str, display: bool) -> str:
+def readable_tex(tex: str, display: bool, labels: Mapping[str, str] = LABELS) -> str:
     """One line, or several for the rows of a `display` formula. Any text is accepted, also half a formula."""
-    if len(tex) > _LONGEST:
+    if len(tex) > _LONGEST or len(simple := expanded(tex)) > 2 * _LONGEST:
         return " ".join(tex.split())
     try:
-        rows = _Reader(tex).rows(("&", "\\\\"))
+        rows = _Reader(simple, labels).rows(("&", "\\\\"))
     except _TooDeepError:
         return " ".join(tex.split())
     if len(rows) == 1 and len(rows[0]) == 1:
@@ -64,8 +66,8 @@ class _TooDeepError(Exception):
 
 
 class _Reader:
-    def __init__(self, tex: str) -> None:
-        self._tex = tex
+    def __init__(self, tex: str, labels: Mapping[str, str]) -> None:
+        self._tex, self._labels = tex, labels
         self._at = 0
         self._depth = 0
 
@@ -210,30 +212,28 @@ class _Reader:
         if name in symbols.PLAIN_FONTS or name in symbols.ALPHABETS:
             return _in_font(self._argument(), name)
         if name in symbols.ACCENTS or name in symbols.STROKES:
-            return [_marked(self._argument(), name)]
+            return [_marked(self._argument(), name, self._labels["struck_out"])]
         if name in symbols.ENCLOSURES:
             left, right = symbols.ENCLOSURES[name]
             kind = Kind.PUNCTUATION if left.startswith(" ") else Kind.ATOM
             return [Term(left + layout.line(self._argument()) + right, kind)]
-        if name == r"\not":
-            terms = self._argument()
-            if len(terms) == 1 and terms[0].kind is Kind.RELATION:
-                return [Term(unicodedata.normalize("NFC", terms[0].text + "\u0338"), Kind.RELATION)]
-            return [Term(name, open_ended=True), *terms]
+        if name == r"\(":
+            return self._group(r"\)")
         if name == r"\begin" and (terms := self._environment()):
             return terms
         return self._labelled(name) or self._layout_command(name)
 
     def _labelled(self, name: str) -> list[Term]:
+        word = self._labels["labelled"]
         if name in symbols.BRACES:
             terms, labels = self._argument(), []
             while self._match(_BEFORE_LABEL):
                 labels.append(layout.line(self._argument()))
-            return [layout.labelled(terms, labels)]
+            return [layout.labelled(terms, labels, word)]
         if name in symbols.LABELLED_ARROWS:
             below = layout.line(self._group("]")) if self._take("[") else ""
             arrow = Term(symbols.LABELLED_ARROWS[name], Kind.RELATION)
-            return [layout.labelled([arrow], [layout.line(self._argument()), below])]
+            return [layout.labelled([arrow], [layout.line(self._argument()), below], word)]
         if name not in symbols.STACKS:
             return []
         label, terms = self._argument(), self._argument()
@@ -241,7 +241,7 @@ class _Reader:
         if label and (_TAKES_LIMITS.fullmatch(text) or [term.kind for term in terms] == [Kind.FUNCTION]):
             limit = symbols.STACKS[name], layout.line(label, tight=True)
             return [layout.with_scripts(Term(text, Kind.FUNCTION), [limit])]
-        return [layout.labelled(terms, [layout.line(label)])]
+        return [layout.labelled(terms, [layout.line(label)], word)]
 
     def _layout_command(self, name: str) -> list[Term]:
         if name in symbols.DELIMITER_SIZES:
@@ -336,10 +336,14 @@ def _in_font(terms: list[Term], font: str) -> list[Term]:
     return [Term(text)] if text.isascii() and text.isalpha() else terms
 
 
-def _marked(terms: list[Term], name: str) -> Term:
+def _marked(terms: list[Term], name: str, struck_out: str) -> Term:
     text = layout.line(terms)
+    if name in symbols.STRIKES and len(text) == 1 and not text.isalnum():
+        return Term(text + "\u0338", terms[0].kind if len(terms) == 1 else Kind.ATOM)
+    if name == r"\underline" and not text:
+        return Term("____")  # a blank to fill in
     if name in symbols.STROKES and text.isalnum():
         return Term("".join(character + symbols.STROKES[name] for character in text))
     if name in symbols.ACCENTS and len(text) == 1:
         return Term(text + symbols.ACCENTS[name])
-    return Term(f"{name[1:]}({text})")
+    return Term(f"({struck_out}: {text})" if name in symbols.STRIKES else f"{name[1:]}({text})")

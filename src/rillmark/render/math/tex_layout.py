@@ -180,8 +180,8 @@ def script(mark: str, text: str) -> str:
 def with_scripts(base: Term, scripts: Sequence[tuple[str, str]]) -> Term:
     if base.scripted or base.kind in (Kind.QUOTIENT, Kind.ROOT):
         base = Term(f"({base.text})")
-    # The subscript goes first: `x^q₁` would give the index to q.
-    ordered = sorted(scripts, key=lambda entry: entry[0] == "^")
+    # The subscript goes first: `x^q₁` would give the index to q. Before an isotope it goes last.
+    ordered = sorted(scripts, key=lambda entry: entry[0] == ("^" if base.text.strip() else "_"))
     repeated = len(dict(scripts)) < len(scripts)
     parts = [f"{mark}({text})" if repeated else script(mark, text) for mark, text in ordered]
     suffix = "".join(parts)
@@ -189,12 +189,12 @@ def with_scripts(base: Term, scripts: Sequence[tuple[str, str]]) -> Term:
     return Term(base.text + suffix, base.kind, True, parts[-1][0] in "^_", rows)
 
 
-def labelled(terms: Sequence[Term], labels: Sequence[str]) -> Term:
+def labelled(terms: Sequence[Term], labels: Sequence[str], word: str) -> Term:
     """A label over or under something must read neither as a power or an index, nor as a factor."""
     label, factors = "; ".join(filter(None, labels)), _factors(terms)
     if factors and all(term.kind in (Kind.RELATION, Kind.OPERATOR) for term in factors):
         return Term(line(terms) + (label and f"[{label}]"), factors[0].kind)
-    return Term(f"({line(terms)}, labelled {label})" if label else f"({line(terms)})")
+    return Term(f"({line(terms)}, {word} {label})" if label else f"({line(terms)})")
 
 
 def equations(cells: Sequence[Sequence[str]]) -> Term:

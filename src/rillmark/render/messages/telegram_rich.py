@@ -13,6 +13,7 @@ from rillmark.render.layout.grid import Grid, Record
 from rillmark.render.layout.passages import Margin, Margins, Passage, count_shared
 from rillmark.render.layout.runs import PLAIN, Pen, Run, Runs, cut, inert_line, merged, text_of, trimmed
 from rillmark.render.layout.wording import math_text
+from rillmark.render.math.tex_macros import with_boxed_words
 from rillmark.render.messages.layout import Layout, Widths
 from rillmark.render.messages.lines import VISIBLE, Code, Line
 from rillmark.render.messages.platform import Message, Payload, Piece, Platform, with_margin
@@ -34,8 +35,8 @@ _TYPES = {
 #: Of Telegram's 16 levels, a text may take one for each style, a link, its block and a quote.
 _DEEPEST = 5
 _MOST_COLUMNS = 20
-#: Commands with which a formula could link to an address, or load one.
-_ADDRESSING = re.compile(r"\\(?:href|url|includegraphics)")
+#: Commands with which a formula could link to an address, or load one, and those of chemistry.
+_WITHHELD = re.compile(r"\\(?:href|url|includegraphics|ce\b|pu\b)")
 _CELL = re.compile(r"([^\t]*)\t")
 #: What details hold until they have content, since Telegram refuses an empty block.
 _NOTHING_YET: Runs = [("…", (("placeholder",), ""))]
@@ -58,8 +59,8 @@ class RichWording(MessageWording):
     def _atom(self, node: Inline, pen: Pen) -> list[Run]:
         # A label is judged by our reading of it, and Telegram's could differ.
         if isinstance(node, Math) and node.closed and not pen[1]:
-            tex = self.clean(node.tex).strip()
-            if len(tex.encode()) <= self.limit // 3 and not _ADDRESSING.search(tex):
+            tex = with_boxed_words(self.clean(node.tex).strip())
+            if len(tex.encode()) <= self.limit // 3 and not _WITHHELD.search(tex):
                 return [(math_text(tex, False).strip(), ((*pen[0], "code", f"${tex}"), ""))]
         return super()._atom(node, pen)
 

@@ -14,7 +14,7 @@ from rillmark.render.layout.reader import Reader
 from rillmark.render.layout.runs import PLAIN, text_of
 from rillmark.render.speech.open_markup import Heard, closed_length
 from rillmark.render.speech.sentence_ends import LONGEST, TERMINATORS, sentence_end
-from rillmark.render.speech.spoken import ARRIVING, SpokenWords, spoken_tex, utterance, verbatim
+from rillmark.render.speech.spoken import ARRIVING, SpokenWords, utterance, verbatim
 from rillmark.stream.options import Options
 from rillmark.stream.parts import WAS_REASONING, Finish, Reset
 from rillmark.vocabulary import MathBlock, TableRow, TableStart
@@ -143,7 +143,7 @@ class Speech:
                     + last
                 )
             case MathBlock():
-                text = verbatim(spoken_tex(event.tex))
+                text = verbatim(self._words.formula(event.tex))
             case CodeLine() if self._options.code:
                 text = verbatim(event.text)
             case _:

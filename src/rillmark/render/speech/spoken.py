@@ -1,6 +1,6 @@
 """What of inline content is spoken: its words, without markup, addresses, citations or TeX."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rillmark.dialects.chat.cjk import CJK_LETTERS, CJK_PUNCTUATION
 from rillmark.inline.nodes import Inline, LinkStart
@@ -9,11 +9,13 @@ from rillmark.render.layout.runs import PLAIN, Roles, Run
 from rillmark.render.layout.wording import Wording, extension_role, math_text
 from rillmark.render.speech.indexes import INDEX
 from rillmark.render.speech.sentence_ends import BREAK, CLOSE, OPEN
+from rillmark.stream.labels import LABELS
 from rillmark.vocabulary import Math
 
 ARRIVING = "\x04"
 _CITATION_ROLE = extension_role("citation")
 _CONTROL = pattern(r"\x1b\[[\d;]*m|[\0-\x08\x0b-\x1f\x7f-\x9f]")
+_STROKED = pattern(r".([\u0305\u0336])(?:.\1)*")
 _TEX_LEFT = pattern(r"\\(?:begin|end)\{[^{}]*\}|[\\$&{}⟦⟧]")
 #: Braces, and a box that a factor or a power goes with.
 _GROUP = pattern(
@@ -61,7 +63,7 @@ class SpokenWords(Wording):
         return _without_controls(text)
 
     def formula(self, tex: str, room: int | None = None) -> str:
-        return spoken_tex(tex)
+        return spoken_tex(tex, self.labels)
 
     def runs(self, inlines: Iterable[Inline], roles: Roles = ()) -> list[Run]:
         nodes = list(inlines)
@@ -88,8 +90,12 @@ def _marked(text: str, roles: Roles) -> str:
     return f"[{text}]" if is_number else text  # like one that nothing defines
 
 
-def spoken_tex(tex: str) -> str:
-    return _TEX_LEFT.sub(" ", _GROUP.sub(r"(\1\2\3)", math_text(_without_controls(tex), False)))
+def spoken_tex(tex: str, labels: Mapping[str, str] = LABELS) -> str:
+    """A voice passes over combining strokes, and would say 0.3 for a third."""
+    names = {"\u0305": " overline(", "\u0336": f"({_without_controls(labels['struck_out'])}: "}
+    text = math_text(_without_controls(tex), False, labels)
+    text = _STROKED.sub(lambda run: f"{names[run[1]]}{run[0][::2]})", text)
+    return _TEX_LEFT.sub(" ", _GROUP.sub(r"(\1\2\3)", text))
 
 
 def verbatim(text: str) -> str:
