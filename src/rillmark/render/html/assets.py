@@ -2,4 +2,5 @@
 
 from pathlib import Path
 
-ASSETS = Path(__file__).parents[1] / "assets"
+# An editable install has a link for each file, and servers follow none that leaves their folder.
+ASSETS = (Path(__file__).parents[1] / "assets" / "rillmark.js").resolve().parent
