@@ -135,9 +135,7 @@ class Producer:
         if name in self.files:
             kind = "text/javascript" if name.endswith(".js") else "text/html"
             return Response(self.files[name], media_type=kind)
-        return await StaticFiles(directory=rillmark.ASSETS, follow_symlink=True).get_response(
-            name, request.scope
-        )
+        return await StaticFiles(directory=rillmark.ASSETS).get_response(name, request.scope)
 
     def write(self, text, size=4):
         for start in range(0, len(text), size):
@@ -183,6 +181,19 @@ def npm_file(name):
     if not folder:
         pytest.skip("RILLMARK_NODE_MODULES is not set: see the tests in docs/web.md")
     return Path(folder, name)
+
+
+def serious_findings(page):
+    """What axe-core finds serious or critical, in light and in dark."""
+    page.evaluate(npm_file("axe-core/axe.min.js").read_text("utf-8"))
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        page.evaluate(PAINTED)
+        for rule in page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]:
+            if rule["impact"] in ("serious", "critical"):
+                found += [(scheme, rule["id"], node["html"][:200]) for node in rule["nodes"]]
+    return found
 
 
 def shown(page):

@@ -90,7 +90,7 @@ def test_marks_hold_only_text_and_change_nothing_else(old, new, marks):
     old_html, new_html = (rillmark.to_html(text, hooks=HOOKS) for text in (old, new))
     marked = mark_changes(old_html, new_html)
     assert MARK.findall(marked) == marks
-    assert MARK.sub(r"\1", marked).replace(' changed">', '">') == new_html
+    assert MARK.sub(r"\1", marked).replace(' changed"', '"') == new_html
 
 
 @pytest.mark.parametrize("hooks", [HOOKS, rillmark.Hooks()])

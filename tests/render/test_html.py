@@ -72,6 +72,8 @@ def test_ties_inside_ties_are_sent_again_once_for_each():
     [
         ("שלום עולם", '<p dir="rtl">שלום עולם</p>\n'),
         ("Python هي لغة برمجة", '<p dir="rtl">Python هي لغة برمجة</p>\n'),
+        ("لغة C++ هنا", '<p dir="rtl">لغة <span dir="ltr">C++</span> هنا</p>\n'),
+        ("ב-5 ה-API-ה 3-5 50% יש Go.", '<p dir="rtl">ב-5 ה-API-ה 3-5 50% יש Go.</p>\n'),
         ("# استخدم `f(a)`", '<h1 dir="rtl">استخدم <code dir="ltr">f(a)</code></h1>\n'),
         ("The word مرحبا means `hi`", "<p>The word مرحبا means <code>hi</code></p>\n"),
         ("שלום is a word for `peace`", '<p dir="ltr">שלום is a word for <code>peace</code></p>\n'),

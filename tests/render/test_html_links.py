@@ -102,7 +102,8 @@ def test_links_do_not_nest(text, extension, html, dialect, unsafe):
 def test_typeset_math_in_a_link_is_none_itself():
     hooks = rillmark.Hooks(math=lambda tex, display: '<a href="/m">M</a>')
     assert (
-        every_way("[$x$](/x)", hooks=hooks) == '<p><a href="/x"><span class="math inline">M</span></a></p>\n'
+        every_way("[$x$](/x)", hooks=hooks)
+        == '<p><a href="/x"><span class="math inline" data-tex="x">M</span></a></p>\n'
     )
 
 

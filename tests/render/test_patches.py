@@ -123,10 +123,11 @@ HOOKS = Hooks(
         ("```py\na\nb\n```", '<pre><code class="language-py"><i>1</i>\n<i>2</i>\n</code></pre>\n'),
         ("- ```dot\n  a\n  ```\n  b", "<ul>\n<li>\n<svg>1</svg>\nb</li>\n</ul>\n"),
         ("```dot\n<a>", '<pre><code class="language-dot">&lt;a&gt;\n</code></pre>\n'),
-        ("$$ab$$", '<div class="math block"><m>2True</m></div>\n'),
+        ("$$ab$$", '<div class="math block" data-tex="ab"><m>2True</m></div>\n'),
         (
             "$a$ $bad$",
-            '<p><span class="math inline"><m>1False</m></span> <span class="math inline">bad</span></p>\n',
+            '<p><span class="math inline" data-tex="a"><m>1False</m></span> '
+            '<span class="math inline">bad</span></p>\n',
         ),
     ],
 )

@@ -57,6 +57,14 @@ def test_the_dom_follows_items_that_are_sent_again(bare):
         assert apply(bare, list(rillmark.patches(cut(text, 2), extensions=extensions)))[-1] == page
 
 
+def test_a_fence_hook_starts_a_line_after_the_text_of_a_tight_item(bare):
+    hooks = rillmark.Hooks(fences={"x": lambda block: "<kbd>b</kbd>"})
+    for text in ["- a\n  ```x\n  ```\n  c\n", "- a\n  ```x\n  ```\n\n- loose\n"]:
+        page = bare.evaluate(CANONICAL, rillmark.to_html(text, hooks=hooks))
+        assert apply(bare, list(rillmark.patches(cut(text, 2), hooks=hooks)))[-1] == page
+        assert apply(bare, [rillmark.Document(text, hooks=hooks).snapshot()]) == [page]
+
+
 def test_the_dom_is_right_for_real_answers(bare):
     for text in corpus()[::120]:
         check_every_frame(bare, text[:2000], 23)

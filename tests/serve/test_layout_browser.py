@@ -92,6 +92,42 @@ def test_direction_needs_no_script_and_no_chat_dialect(page, producer):
     assert direction(page, "rillmark-answer li") == "rtl"
 
 
+def test_signs_stay_on_their_side_of_a_latin_word(bare):
+    runs = [
+        "C++",
+        "C#",
+        "F#",
+        ".NET",
+        "-5",
+        "-5 °C",
+        "-$3",
+        "Visual C++",
+        "/usr/bin/",
+        "~/.bashrc",
+        "C:\\Temp\\",
+    ]
+    runs += ["--force", "@user", "main()", "List<T>", "A+", "+1 555 0100", "`i++`", "$-x$"]
+    text = "".join(f"نكتب هنا كلمة {run} ثم نكمل.\n\n- **שלום רב {run}**, עולם\n\n" for run in runs)
+    bare.evaluate(
+        "(frames) => frames.forEach((frame) => view.apply(frame))",
+        list(rillmark.patches(cut(text, 1), hooks=HOOKS)),
+    )
+    from_the_left = """(all) => all.map((paragraph) => {
+      const walker = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT), signs = [];
+      while (walker.nextNode()) {
+        for (const { 0: sign, index } of walker.currentNode.data.matchAll(/[^ \\u0590-\\u06ff]/g)) {
+          const range = new Range();
+          range.setStart(walker.currentNode, index), range.setEnd(walker.currentNode, index + 1);
+          signs.push([range.getBoundingClientRect().left, sign]);
+        }
+      }
+      return signs.sort(([a], [b]) => a - b).map(([, sign]) => sign).join("");
+    })"""
+    shown = [*(run.replace(" ", "") for run in runs[:-2]), "i++", "−x"]
+    # The sentence's own punctuation comes after the run, so to its left.
+    assert bare.locator("p").evaluate_all(from_the_left) == [mark + run for run in shown for mark in ".,"]
+
+
 @pytest.mark.parametrize("opening", [r"So \(", "$$\n"], ids=["inline", "block"])
 def test_arriving_tex_shows_as_a_placeholder_that_keeps_still(page, live, opening):
     live.write(opening + r"\frac{a")
@@ -101,7 +137,7 @@ def test_arriving_tex_shows_as_a_placeholder_that_keeps_still(page, live, openin
     live.write(r"}{b} + \sum_{i=1}^{n} x_i" * 9 + r" \omega")
     see(page, "omega")
     assert placeholder.bounding_box() == early and early["width"] > 10
-    assert placeholder.evaluate("(node) => getComputedStyle(node).webkitTextFillColor") == "rgba(0, 0, 0, 0)"
+    assert "frac" not in page.locator("main").inner_text() + page.locator("main").aria_snapshot()
 
 
 def test_a_long_formula_wraps_or_shows_that_it_scrolls(page, producer):
@@ -142,7 +178,7 @@ def test_a_formula_keeps_its_punctuation_at_every_width(page, producer):
 
 def check_table(page, text):
     page.set_viewport_size(PHONE)
-    assert page.evaluate(ROW_JUMP, list(rillmark.patches(cut(text, 7), hooks=HOOKS))) < 1
+    assert page.evaluate(ROW_JUMP, list(rillmark.patches(cut(text, 3), hooks=HOOKS))) < 1
     cells = "(all) => all.filter((cell) => cell.textContent.length > 12).map((cell) => cell.offsetWidth)"
     assert min(page.locator("td").evaluate_all(cells)) > 100
     assert page.evaluate("document.scrollingElement.scrollWidth") == PHONE["width"]
@@ -154,6 +190,18 @@ def test_rows_keep_still_on_a_phone(bare, word, columns):
     counts = [[1, 9, 1, 2], [2, 1, 12, 1], [14, 3, 1, 8], [1, 20, 2, 1]]
     rows = [["a"] * 4, ["-"] * 4, *([word * count for count in row] for row in counts)]
     check_table(bare, "".join(f"|{'|'.join(row[:columns])}|\n" for row in rows))
+
+
+@pytest.mark.parametrize("case", [str, str.upper, "**{}**".format], ids=["plain", "capitals", "bold"])
+def test_a_column_of_questions_does_not_swing(bare, case):
+    questions = [
+        "How many women would recommend the new menu?",
+        "Was it warm?",
+        "Do you know who made $1/2$ of it?",
+    ]
+    rows = "".join(f"| {case(question)} | {index * 19}% |\n" for index, question in enumerate(questions * 2))
+    check_table(bare, "| Question | Yes |\n|-|-|\n" + rows)
+    assert bare.locator("table").evaluate("(table) => table.scrollWidth == table.clientWidth")
 
 
 @pytest.mark.parametrize("name", ["8890448aa27d", "0bd2f66e3339"])

@@ -22,7 +22,7 @@ _SKIPPED = re.compile(
     r'|<\w+ [^>]*?class="(?:reasoning|markdown-alert-title|footnote-ref|footnote-backref)"',
     re.IGNORECASE,
 )
-_MATH = re.compile(r'<(?:span|div) class="math \w+(?=">)')
+_MATH = re.compile(r'<(?:span|div) class="math \w+(?="[ >])')
 
 
 class _Word(NamedTuple):

@@ -2,7 +2,7 @@
 
 import { CONTROLS } from "./rillmark-dom.js";
 import { label } from "./rillmark-labels.js";
-import { asCsv, asHtml, asTsv } from "./rillmark-tables.js";
+import { asCsv, asHtml, asTsv } from "./rillmark-spreadsheet.js";
 
 // A file's name never comes from the answer: a language that is not listed is saved as text.
 const OWN_EXTENSION = "c cpp cs css dart diff go html ini java js json jsx kt lua md php py r rb rs scala sh sql swift tex toml ts tsx xml yaml";
@@ -21,7 +21,7 @@ export const languageOf = (code) => /language-(\S+)/.exec(code.className)?.[1] ?
 export function addCodeControls(code) {
   const pre = code.parentElement, shown = () => pre.querySelector(":scope > code");
   const name = () => `code.${EXTENSIONS.get(languageOf(shown()).toLowerCase()) ?? "txt"}`;
-  const bar = barOf(pre, "span", () => [
+  const bar = barOf(pre, () => [
     button("download", "Download", () => save(name(), shown().textContent, "application/octet-stream")),
     copyButton("Copy", shown, () => navigator.clipboard.writeText(shown().textContent.replace(/\n$/, ""))),
   ]);
@@ -33,7 +33,7 @@ export function addTableControls(table) {
     "text/plain": new Blob([asTsv(table)], { type: "text/plain" }),
     "text/html": new Blob([asHtml(table)], { type: "text/html" }),
   });
-  barOf(table, "caption", () => [
+  barOf(table, () => [
     button("download", "Download CSV", () => save("table.csv", asCsv(table), "text/csv")),
     copyButton("Copy table", () => table, () => navigator.clipboard.write([new ClipboardItem(flavours())])),
   ]);
@@ -47,12 +47,13 @@ export function button(icon, name, action) {
   return element;
 }
 
-function barOf(block, tag, buttons) {
+function barOf(block, buttons) {
   const first = block.firstElementChild;
   if (working.has(first)) return first;
-  // A bar that was saved with its page, as htmx's history does, has lost its listeners.
+  // A bar that was saved with its page, as htmx's history does, has lost its listeners. A table's then stands before it.
+  if (block.previousElementSibling?.matches(CONTROLS)) block.previousElementSibling.remove();
   for (const stale of block.querySelectorAll(`:scope > ${CONTROLS}`)) stale.remove();
-  const bar = document.createElement(tag);
+  const bar = document.createElement("span");
   bar.dataset.rillmarkControls = "bar";
   bar.append(...buttons());
   block.prepend(bar);

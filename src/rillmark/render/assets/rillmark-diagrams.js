@@ -36,6 +36,7 @@ export async function drawDiagram(code, script) {
 function show(image, code, showsSource) {
   const figure = document.createElement("span");
   figure.dataset.rillmarkControls = "diagram";
+  figure.tabIndex = 0; // It may scroll.
   figure.append(image);
   code.before(figure);
   const swap = button("swap", "Source", () => {

@@ -2,7 +2,7 @@
 
 export const CONTROLS = "[data-rillmark-controls]";
 export const UNFINISHED_REASONING = ".reasoning:has(> .unclosed)";
-const BLOCK = "p,ul,ol,li,dl,dt,dd,pre,blockquote,table,thead,tbody,tr,th,td,div,details,section,hr,h1,h2,h3,h4,h5,h6";
+export const BLOCK = "p,ul,ol,li,dl,dt,dd,pre,blockquote,table,thead,tbody,tr,th,td,div,details,section,hr,h1,h2,h3,h4,h5,h6";
 
 export const isElement = (node) => node?.nodeType === Node.ELEMENT_NODE;
 export const isText = (node) => node?.nodeType === Node.TEXT_NODE;

@@ -9,8 +9,9 @@ export const partOf = (node) => node && (node[OWNER] ?? partOf(node.parentNode))
 
 /** An element, a group or a segment. Siblings are linked, so that no operation searches the document. */
 export class Part {
-  nodes = []; // a segment's, an element's fixed first content, or the line ending between two bare paragraphs
+  nodes = []; // a segment's, an element's fixed first content, or the line ending after a bare paragraph
   bare = false;
+  group = false;
   loose = false;
   first = null;
   last = null;
@@ -83,12 +84,12 @@ export class Part {
     for (const item of this.children()) for (const part of item.children()) part.fit();
   }
 
-  /** A bare paragraph has a `<p>` while its list is loose, and otherwise a line ending if it follows another. */
+  /** A bare paragraph has a `<p>` while its list is loose. Otherwise a line ending parts it from the next, or from a group. */
   fit() {
-    if (!this.bare) return;
+    if (!this.bare && !this.group) return;
     const loose = this.parent.parent?.loose;
     this.nodes.pop()?.remove();
-    if (loose && !this.element) {
+    if (loose && this.bare && !this.element) {
       const paragraph = this.host().insertBefore(document.createElement("p"), this.following());
       for (const node of this.topNodes()) paragraph.append(node);
       this.element = Object.assign(paragraph, { [OWNER]: this });

@@ -2,7 +2,7 @@
 
 import { drawDiagram, isDiagram } from "./rillmark-diagrams.js";
 import { isElement, lastBlock, parse, within } from "./rillmark-dom.js";
-import { adopt, decorate, undecorate } from "./rillmark-enhance.js";
+import { adopt, decorate, undecorate, watchOverflow } from "./rillmark-enhance.js";
 import { Fade } from "./rillmark-fade.js";
 import { Folds } from "./rillmark-folds.js";
 import { Part, partOf } from "./rillmark-parts.js";
@@ -168,7 +168,7 @@ export class View extends EventTarget {
   #open(id, parent, html, sibling) {
     const element = html ? parse(html).firstElementChild : null;
     const part = this.#add(id, parent, sibling, element);
-    if (!element) return;
+    if (!element) return Object.assign(part, { group: true }).fit();
     part.nodes = [...element.childNodes];
     part.host().insertBefore(element, part.following());
     this.#decorate(element);
@@ -215,6 +215,7 @@ export class View extends EventTarget {
   /** What the view derives from the text of a cell or a code block. */
   #refresh(element) {
     measureCell(element, this.isDocument);
+    if (element.nodeName === "CODE") watchOverflow(element);
     if (this.#edits && this.#options.mermaid && element.nodeName === "CODE") this.#undrawn.add(element);
   }
 

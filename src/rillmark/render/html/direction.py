@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rillmark.inline.growing import GrowingInlines
 from rillmark.inline.nodes import Inline
 from rillmark.inline.patterns import pattern
+from rillmark.render.html.escaping import escape
 
 #: Hebrew, Arabic, Syriac, Thaana, N'Ko and their neighbours, with presentation forms, and Adlam.
 _LETTERS = r"\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f"
@@ -13,6 +14,20 @@ _WORD = pattern(rf"([{_LETTERS}]+)|[^\W\d_{_LETTERS}]+")
 #: Only the head of a leaf is read, so that a long one costs no more and does not turn round.
 _HEAD_NODES, _HEAD_LENGTH = 24, 240
 RTL, LTR = ' dir="rtl"', ' dir="ltr"'
+
+_LTR_CHARACTER = rf"[^\W{_LETTERS}]"
+_INSIDE = rf"[^()\[\]<>{_LETTERS}]*"
+_TERM = rf"(?:{_LTR_CHARACTER}|<{_INSIDE}>)(?:{_LTR_CHARACTER}|\({_INSIDE}\)|\[{_INSIDE}\]|<{_INSIDE}>)*+"
+_BETWEEN_TERMS = r"[ .,:'=&°~/\\+#*%@$?|−-]++"
+# A hyphen that touches a word only joins it, as in Hebrew's prefixes.
+_SIGN_BEFORE = r"(?<![\w.-])(?:(?:~|\.\.?)?[/\\]{1,2}\.?|\*?\.|--|[-+−±][$€£.]?|[#@$%])"
+_SIGN_AFTER = r"[+#*%]++|[/\\-]++(?!\w)|:[/\\]"
+# A mere number belongs to the sentence around it.
+_WORD_START = rf"(?<!{_LTR_CHARACTER})(?!\d++(?!{_LTR_CHARACTER}))"
+#: A browser lays such a run out from left to right, but for the signs at its ends, as in `.NET` and `C++`.
+_RUN = pattern(rf"(?:{_SIGN_BEFORE}|{_WORD_START}){_TERM}(?:{_BETWEEN_TERMS}{_TERM})*+(?:{_SIGN_AFTER})?")
+#: Text with none of these can neither begin nor lengthen a run.
+IN_RUN = pattern(rf"[^\s.,{_LETTERS}]")
 
 
 def direction_of(inlines: Sequence[Inline]) -> str:
@@ -33,6 +48,17 @@ def direction_of(inlines: Sequence[Inline]) -> str:
     if len(words) > others and (len(words) - others) * (3 if words[0] else 1) >= others:
         return RTL
     return LTR if words and words[0] else ""
+
+
+def right_to_left_html(text: str) -> str:
+    """Prose in a leaf that runs that way."""
+    parts: list[str] = []
+    end = 0
+    for run in _RUN.finditer(text):
+        if not (run[0][0].isalnum() and run[0][-1].isalnum()):
+            parts += escape(text[end : run.start()]), f"<span{LTR}>{escape(run[0])}</span>"
+            end = run.end()
+    return "".join(parts) + escape(text[end:])
 
 
 def no_direction(inlines: Sequence[Inline]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from rillmark.extensions.api.guarded import guarded
@@ -19,7 +20,7 @@ from rillmark.inline.nodes import (
 )
 from rillmark.inline.patterns import pattern
 from rillmark.render.html import footnotes
-from rillmark.render.html.direction import LTR, RTL
+from rillmark.render.html.direction import LTR, RTL, right_to_left_html
 from rillmark.render.html.element_hooks import hooks_of
 from rillmark.render.html.escaping import BIDI_CONTROL, escape
 from rillmark.render.html.links import ends_link, unnested
@@ -61,11 +62,13 @@ class InlineHtml:
     def render(self, inlines: Sequence[Inline], direction: str = "", in_link: bool = False) -> str:
         """`direction` is that of the element around them."""
         if type(inlines) is not GrowingInlines and len(inlines) == 1 and type(text := inlines[0]) is str:
-            return escape(text)
-        html = self._nodes(inlines, LTR if direction == RTL else "", in_link)
+            return right_to_left_html(text) if direction == RTL else escape(text)
+        if direction == RTL and not self.unsafe:
+            inlines = _tags_as_text(inlines)
+        html = self._nodes(inlines, direction, LTR if direction == RTL else "", in_link)
         if not html.isascii() and "<code" in html and not self._like_cmark and BIDI_CONTROL.search(html):
             # Prose keeps its controls. They do not reach into code that has a direction of its own.
-            return self._nodes(inlines, LTR, in_link)
+            return self._nodes(inlines, direction, LTR, in_link)
         return html
 
     def code(self, text: str) -> str:
@@ -74,25 +77,30 @@ class InlineHtml:
     def running_number(self, label: str) -> int:
         return self._running_numbers.setdefault(label, len(self._running_numbers) + 1)
 
-    def math_block_tag(self, closed: bool) -> str:
-        return f'<div class="{self._math_class("block", closed)}">'
-
-    def math(self, tex: str, display: bool, closed: bool) -> str:
-        return (closed and self._typeset and guarded(self._typeset, tex, display)) or escape(tex)
+    def math(self, kind: str, tex: str, display: bool, closed: bool) -> tuple[str, str]:
+        """The attributes of a formula's element, and its content. Typeset, it has its source for copying."""
+        if closed and self._typeset and (html := guarded(self._typeset, tex, display)):
+            return f' class="math {kind}" data-tex="{escape(tex)}"', html
+        if self.previewing and self._typeset and not closed:
+            # TeX that will be typeset once it has arrived is not for the reader.
+            return f' class="math {kind} arriving" aria-hidden="true"', escape(tex)
+        return f' class="math {kind}"', escape(tex)
 
     def raw(self, html: str) -> str:
         if not self.unsafe:
             return self.code(html)
         return _FILTERED_TAG.sub("&lt;", html) if self._filters_tags else html
 
-    def _nodes(self, inlines: Iterable[Inline], code_direction: str, in_link: bool) -> str:
+    def _nodes(self, inlines: Iterable[Inline], direction: str, code_direction: str, in_link: bool) -> str:
         parts = []
         outer: list[tuple[str, bool, bool]] = []  # for each open node: its closing, and what held before it
         in_code = False
         previous: Inline = ""
         for node in inlines:
-            if type(node) is str:
-                parts.append(self.code(node) if in_code else escape(node))
+            if type(node) is str and in_code:
+                parts.append(self.code(node))
+            elif type(node) is str:
+                parts.append(right_to_left_html(node) if direction == RTL else escape(node))
             elif type(node) is StyleStart and not self._extend:  # the commonest markup, the short way
                 parts.append(f"<{node.style}>")
             elif type(node) is StyleEnd and not self._extend:
@@ -125,8 +133,8 @@ class InlineHtml:
         if type(node) is LineBreak:
             return "<br />\n", ""
         if type(node) is Math:
-            opening = f'<span class="{self._math_class("inline", node.closed)}"{code_direction}>'
-            html = f"{opening}{self.math(node.tex, node.display, node.closed)}</span>"
+            attributes, formula = self.math("inline", node.tex, node.display, node.closed)
+            html = f"<span{attributes}{code_direction}>{formula}</span>"
             return unnested(html, "", True) if in_link else (html, "")
         if type(node) is FootnoteRef:
             return self._footnote(node, linked=not in_link), ""
@@ -153,10 +161,6 @@ class InlineHtml:
             return opening, closing
         return opening + (self.code(span.text) if span.role == "code" else escape(span.text)) + closing, ""
 
-    def _math_class(self, kind: str, closed: bool) -> str:
-        """TeX that will be typeset once it has arrived is not for the reader."""
-        return f"math {kind} arriving" if self.previewing and self._typeset and not closed else f"math {kind}"
-
     def _footnote(self, node: FootnoteRef, *, linked: bool) -> str:
         if node.number:
             return footnotes.reference(node, self.id_suffix, linked=linked)
@@ -174,6 +178,15 @@ class InlineHtml:
             return f'<img src="{source}" alt="{escape(image.alt)}"{_title(image.title)} />'
         text = escape(image.alt or image.url)
         return text if in_link else f"{self._anchor(image.url, image.title)}{text}</a>"
+
+
+def _tags_as_text(inlines: Iterable[Inline]) -> list[Inline]:
+    """So that `List<T>` is one run."""
+    texts = [node.text if type(node) is RawHtml and node.text.isascii() else node for node in inlines]
+    joined: list[Inline] = []
+    for kind, nodes in groupby(texts, type):
+        joined += [plain_text(nodes)] if kind is str else nodes
+    return joined
 
 
 def _title(title: str) -> str:

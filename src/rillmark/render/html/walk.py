@@ -372,12 +372,9 @@ class Walk:
 
     @_on(vocabulary.MathBlock)
     def _math_block(self, event: vocabulary.MathBlock) -> None:
-        tags = self._start(
-            "math_block", event, TagPair(self._inline.math_block_tag(event.closed), "</div>\n")
-        )
-        self.growing = self._page.leaf(
-            tags.opening, self._inline.math(event.tex, True, event.closed), tags.closing
-        )
+        attributes, formula = self._inline.math("block", event.tex, True, event.closed)
+        tags = self._start("math_block", event, TagPair(f"<div{attributes}>", "</div>\n"))
+        self.growing = self._page.leaf(tags.opening, formula, tags.closing)
         self._unwrap()
 
     @_on(vocabulary.CodeStart)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from rillmark.containers.events import Event
 from rillmark.engine.events import Preview
 from rillmark.inline.compiling import mypyc_attr
-from rillmark.render.html.direction import RIGHT_TO_LEFT, RTL
+from rillmark.render.html.direction import IN_RUN, RIGHT_TO_LEFT, RTL
 from rillmark.render.html.escaping import BIDI_CONTROL
 from rillmark.render.html.live.code import LiveCode
 from rillmark.render.html.live.content import Content, Operation
@@ -53,7 +53,10 @@ class PatchRenderer:
         if len(appended) >= self._room:
             ops = self._code.extend(text) if self._code and self._last is None else None
             return self._frame(ops) if ops else None
-        if not (is_ascii or self._walk.direction == RTL) and RIGHT_TO_LEFT.search(text):
+        if self._walk.direction == RTL and self._last and not self._code:
+            if IN_RUN.search(text) or "</span>" in self._last.html:
+                return None  # it may change what runs the other way
+        elif not is_ascii and RIGHT_TO_LEFT.search(text):
             return None  # it may turn the leaf round
         if not appended:
             assert self._last
