@@ -73,6 +73,7 @@ MARKS = [
     (r"\cancelto0x", "(x̶, labelled 0)", "over(updiagonalstrike(x), 0)"),
     (r"\overleftrightarrow{AB}", "overleftrightarrow(AB)", "over(AB, ↔)"),
     (r"\overparen{AB}", "overparen(AB)", "over(AB, ⏜)"),
+    (r"\utilde{ab}", "(ab, labelled ∼)", "under(ab, ~)"),
     (r"\fbox{a b}", "⟦a b⟧", "box(a b)"),
 ]
 BOXES = [

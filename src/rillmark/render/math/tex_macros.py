@@ -15,6 +15,7 @@ _MACROS = {
     r"\norm": r"{\left\|#1\right\|}",
     r"\cancelto": r"{\overset#1{\cancel#2}}",
     r"\fbox": r"\boxed{\text#1}",
+    r"\utilde": r"\underset{\sim}#1",
     r"\underbar": r"\underline#1",
     **dict.fromkeys((r"\sfrac", r"\nicefrac"), r"\frac#1#2"),
     **dict.fromkeys((r"\Bbb", r"\mathbbm"), r"\mathbb#1"),
