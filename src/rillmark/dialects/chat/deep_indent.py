@@ -5,7 +5,7 @@ import re
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item, List
 from rillmark.containers.plan import Plan
-from rillmark.dialects.chat.item_markers import MARKER
+from rillmark.dialects.chat.items import MARKER
 
 #: YAML, a diff or a command line. The first word decides, so that a preview need not wait for the line.
 _CODE = re.compile(r"[ \t]+(?:[a-z_][\w.-]{0,23}(?:[:(\[;]| ?=)|[./{}@$<#-]|[\"'][\w./-]{1,23}[:\"'])")

@@ -4,33 +4,33 @@ from rillmark.dialects.chat import deep_indent, round_bullets, wide_spaces
 from rillmark.dialects.chat.adjacent_citations import CITATIONS
 from rillmark.dialects.chat.alerts import ALERTS
 from rillmark.dialects.chat.autolinks import AUTOLINKS
+from rillmark.dialects.chat.backslashes import WINDOWS_PATHS
 from rillmark.dialects.chat.bare_edit import BARE_EDIT
+from rillmark.dialects.chat.bare_tex import ENVIRONMENTS
 from rillmark.dialects.chat.cjk import cjk_flanking
+from rillmark.dialects.chat.code_on_opener import ONE_LINE_FENCE
 from rillmark.dialects.chat.definitions import LOOKS_LIKE_AN_ADDRESS
 from rillmark.dialects.chat.details import DETAILS
 from rillmark.dialects.chat.double_tildes import DOUBLE_TILDES
-from rillmark.dialects.chat.environments import ENVIRONMENTS
 from rillmark.dialects.chat.fence import CHAT_FENCE, DEEP_FENCE
 from rillmark.dialects.chat.fence_opener import FENCE_OPENER
 from rillmark.dialects.chat.file_links import FILE_LINKS, anchor_file_links
 from rillmark.dialects.chat.html_tags import HTML_TAGS, pair_tags
+from rillmark.dialects.chat.indents import forgive_indent
 from rillmark.dialects.chat.inline_math import INLINE_MATH
-from rillmark.dialects.chat.item_markers import BULLETS, WIDE_SPACES
+from rillmark.dialects.chat.items import BULLETS, WIDE_SPACES
 from rillmark.dialects.chat.json_on_opener import JSON_ON_OPENER
 from rillmark.dialects.chat.later_numbers import start_later_number
 from rillmark.dialects.chat.loose_bold import pair_loose_bold
 from rillmark.dialects.chat.math_block import MATH_BLOCK, OPEN_FORMULA
-from rillmark.dialects.chat.one_line_fence import ONE_LINE_FENCE
 from rillmark.dialects.chat.product_chains import PRODUCT_CHAINS
-from rillmark.dialects.chat.products import PRODUCTS
-from rillmark.dialects.chat.short_indent import forgive_indent
 from rillmark.dialects.chat.special_names import SPECIAL_NAMES
+from rillmark.dialects.chat.stars import PRODUCTS
 from rillmark.dialects.chat.table import CHAT_TABLE
 from rillmark.dialects.chat.table_cells import split_row_around_spans
 from rillmark.dialects.chat.tight_heading import TIGHT_HEADING
 from rillmark.dialects.chat.trailing_fence import end_in_fence
 from rillmark.dialects.chat.wildcards import WILDCARDS
-from rillmark.dialects.chat.windows_paths import WINDOWS_PATHS
 from rillmark.dialects.dialect import Dialect, code_start
 from rillmark.dialects.gfm.autolinks import link_emails
 from rillmark.dialects.gfm.blocks import SHARED_BLOCKS

@@ -8,7 +8,7 @@ import re
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.events import Event
 from rillmark.containers.plan import Plan
-from rillmark.dialects.chat.environments import BEGIN, ENVIRONMENT
+from rillmark.dialects.chat.bare_tex import BEGIN, ENVIRONMENT
 from rillmark.dialects.chat.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
 from rillmark.engine.document import Document
 from rillmark.engine.drafts import Draft

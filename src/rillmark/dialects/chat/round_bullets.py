@@ -5,7 +5,7 @@ import re
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item
 from rillmark.containers.plan import Plan
-from rillmark.dialects.chat.item_markers import WIDE_SPACES
+from rillmark.dialects.chat.items import WIDE_SPACES
 
 PARTIAL = rf"•[ \t•{WIDE_SPACES}]*"
 _MARKER = re.compile(rf"•(?:[ {WIDE_SPACES}]*[{WIDE_SPACES}])?(?=[ \t]*[^ \t•])")

@@ -5,7 +5,7 @@ import re
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item
 from rillmark.containers.plan import Plan
-from rillmark.dialects.chat.item_markers import MARKER, WIDE_SPACES
+from rillmark.dialects.chat.items import MARKER, WIDE_SPACES
 
 _NO_BREAK_SPACE = "\xa0"
 _DOUBLE_WIDTH = "\u2003\u3000"

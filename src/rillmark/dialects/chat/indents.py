@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rillmark.containers.container import Container
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item
-from rillmark.dialects.chat.item_markers import BULLETS, MARKER, WIDE_SPACES
+from rillmark.dialects.chat.items import BULLETS, MARKER, WIDE_SPACES
 from rillmark.dialects.chat.wide_spaces import take_wide_indent
 from rillmark.engine.leaf import Leaf
 from rillmark.engine.leaves.paragraph import ParagraphLeaf
