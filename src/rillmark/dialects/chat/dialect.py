@@ -1,6 +1,5 @@
 """The table of the `chat` dialect."""
 
-from rillmark.dialects.chat import deep_indent, round_bullets, wide_spaces
 from rillmark.dialects.chat.adjacent_citations import CITATIONS
 from rillmark.dialects.chat.alerts import ALERTS
 from rillmark.dialects.chat.autolinks import AUTOLINKS
@@ -13,24 +12,20 @@ from rillmark.dialects.chat.definitions import LOOKS_LIKE_AN_ADDRESS
 from rillmark.dialects.chat.details import DETAILS
 from rillmark.dialects.chat.double_tildes import DOUBLE_TILDES
 from rillmark.dialects.chat.fence import CHAT_FENCE, DEEP_FENCE
-from rillmark.dialects.chat.fence_opener import FENCE_OPENER
 from rillmark.dialects.chat.file_links import FILE_LINKS, anchor_file_links
 from rillmark.dialects.chat.html_tags import HTML_TAGS, pair_tags
 from rillmark.dialects.chat.indents import forgive_indent
 from rillmark.dialects.chat.inline_math import INLINE_MATH
-from rillmark.dialects.chat.items import BULLETS, WIDE_SPACES
+from rillmark.dialects.chat.items import ITEMS
 from rillmark.dialects.chat.json_on_opener import JSON_ON_OPENER
-from rillmark.dialects.chat.later_numbers import start_later_number
 from rillmark.dialects.chat.loose_bold import pair_loose_bold
 from rillmark.dialects.chat.math_block import MATH_BLOCK, OPEN_FORMULA
-from rillmark.dialects.chat.product_chains import PRODUCT_CHAINS
 from rillmark.dialects.chat.special_names import SPECIAL_NAMES
-from rillmark.dialects.chat.stars import PRODUCTS
+from rillmark.dialects.chat.stars import STARS
 from rillmark.dialects.chat.table import CHAT_TABLE
 from rillmark.dialects.chat.table_cells import split_row_around_spans
 from rillmark.dialects.chat.tight_heading import TIGHT_HEADING
-from rillmark.dialects.chat.trailing_fence import end_in_fence
-from rillmark.dialects.chat.wildcards import WILDCARDS
+from rillmark.dialects.chat.trailing_fence import ARRIVING_OPENER, end_in_fence
 from rillmark.dialects.dialect import Dialect, code_start
 from rillmark.dialects.gfm.autolinks import link_emails
 from rillmark.dialects.gfm.blocks import SHARED_BLOCKS
@@ -38,15 +33,11 @@ from rillmark.dialects.gfm.footnote_references import FOOTNOTE_REFERENCE
 from rillmark.dialects.gfm.nested_strong import flatten_strong
 from rillmark.dialects.gfm.row_draft import header_draft
 from rillmark.dialects.gfm.strikethrough import strike_pairs
-from rillmark.dialects.gfm.tasks import with_tasks
-from rillmark.engine.leaf import BlockKind
 from rillmark.extensions.api.block_rules import block_kinds, stays_in_tag
 from rillmark.extensions.api.tags import tag_syntax
 from rillmark.inline.commonmark import COMMONMARK_RULES
 from rillmark.inline.parser import InlineParser
 
-_DIGITS = "0123456789"
-_PADDED_ITEM = with_tasks(wide_spaces.start_padded_item)
 _TAGS = [tag_syntax(tag) for tag in DETAILS.tags]
 
 DIALECT = Dialect(
@@ -55,12 +46,7 @@ DIALECT = Dialect(
         OPEN_FORMULA,
         *block_kinds(ALERTS.blocks),
         *SHARED_BLOCKS,
-        BlockKind("•", with_tasks(round_bullets.start_round_bullet_item), round_bullets.PARTIAL),
-        BlockKind(_DIGITS, with_tasks(start_later_number)),
-        BlockKind(WIDE_SPACES, _PADDED_ITEM, wide_spaces.PARTIAL),
-        BlockKind("-+*" + _DIGITS, _PADDED_ITEM, wide_spaces.PADDED_PARTIAL),
-        BlockKind(WIDE_SPACES + BULLETS, _PADDED_ITEM, deep=True),
-        BlockKind(BULLETS + _DIGITS, with_tasks(deep_indent.start_deep_item), deep_indent.PARTIAL, deep=True),
+        *ITEMS,
         TIGHT_HEADING,
         ONE_LINE_FENCE,
         JSON_ON_OPENER,
@@ -73,9 +59,7 @@ DIALECT = Dialect(
     inline=InlineParser(
         (
             WINDOWS_PATHS,
-            WILDCARDS,
-            PRODUCTS,
-            PRODUCT_CHAINS,
+            STARS,
             SPECIAL_NAMES,
             CITATIONS,
             FILE_LINKS,
@@ -83,7 +67,7 @@ DIALECT = Dialect(
             *INLINE_MATH,
             *ENVIRONMENTS,
             *HTML_TAGS,
-            FENCE_OPENER,
+            ARRIVING_OPENER,
             *COMMONMARK_RULES,
             DOUBLE_TILDES,
             *AUTOLINKS,

@@ -1,15 +1,21 @@
-"""Lines that belong to an item although they are indented by less than its text."""
+"""Lines that belong to an item although their indent is short, or made of typographic spaces."""
 
+import re
 from collections.abc import Sequence
 
 from rillmark.containers.container import Container
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item
-from rillmark.dialects.chat.items import BULLETS, MARKER, WIDE_SPACES
-from rillmark.dialects.chat.wide_spaces import take_wide_indent
 from rillmark.engine.leaf import Leaf
 from rillmark.engine.leaves.paragraph import ParagraphLeaf
 
+BULLETS = "-+*•"
+WIDE_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+#: The last character tells the kind of list.
+MARKER = re.compile(rf"(?:[-+*]|([0-9]{{1,9}})[.)])(?=[ \t{WIDE_SPACES}])|•")
+INDENT = re.compile(rf"[ \t{WIDE_SPACES}]{{1,64}}+")
+_NO_BREAK_SPACE = "\xa0"
+_DOUBLE_WIDTH = "\u2003\u3000"
 _LEAD_IN_ENDINGS = (":", "：", "**")
 
 
@@ -40,3 +46,22 @@ def forgive_indent(cursor: Cursor, frames: Sequence[Container], index: int, leaf
     if belongs:
         cursor.indent -= item.width
     return belongs
+
+
+def take_wide_indent(cursor: Cursor, needed: int, *, in_code: bool) -> bool:
+    """Count the spaces before a marker as indent. Before other text, no-break ones count up to `needed`."""
+    spaces = INDENT.match(cursor.text, cursor.first)
+    if spaces is None:
+        return False
+    if not in_code and MARKER.match(cursor.text, spaces.end()):
+        taken = spaces[0]
+    else:
+        taken = spaces[0][: needed - cursor.indent]
+        if taken.strip(f" {_NO_BREAK_SPACE}") or (not in_code and cursor.indent + len(taken) < needed):
+            return False
+    columns = len(taken) + sum(map(taken.count, _DOUBLE_WIDTH)) + 3 * taken.count("\t")
+    indent = cursor.indent + columns
+    cursor.column += columns - len(taken)
+    cursor.skip(len(taken))
+    cursor.indent += indent
+    return True

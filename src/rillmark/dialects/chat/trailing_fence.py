@@ -16,6 +16,8 @@ from rillmark.engine.leaf import Leaf, LinePlan
 from rillmark.engine.leaves.fence import OPENER
 from rillmark.engine.leaves.paragraph import ParagraphLeaf
 from rillmark.inline.patterns import pattern
+from rillmark.inline.rules import Rule
+from rillmark.inline.state import InlineState
 from rillmark.vocabulary import CodeStart
 
 _TRAILING = pattern(r"(?<![`\\])(`{3,}+)([a-zA-Z][\w+#-]{0,20}(?::[\w./-]+)?(?: \w+=[^\s`]+)*)?[ \t]*\Z")
@@ -26,6 +28,7 @@ _MENTION = pattern(
     r"|[(\"'“「,])\Z",
     re.IGNORECASE,
 )
+_ARRIVING = pattern(r"`{3,}+(?:[\w+#-]{1,21}(?::[\w./-]{0,80})?)?")
 _LOOK_BACK = 20
 
 
@@ -100,3 +103,11 @@ def end_in_fence(
     opener.column = cursor.gap - cursor.indent  # as if it stood where the sentence's block begins
     announced = bool(ending and ending[0][0] in ":：" and (found[2] or len(sentence) == found.start()))
     return TrailingFence(paragraph, opener, is_in_item(frames), announced, document)
+
+
+def _unfinished_opener(state: InlineState) -> bool:
+    return _ARRIVING.fullmatch(state.src, state.pos) is not None and state.end_in()
+
+
+#: In a preview, three backticks and a word at the end of a line wait.
+ARRIVING_OPENER = Rule("`", when="(?=``)", unfinished=_unfinished_opener)
