@@ -15,6 +15,7 @@ import rillmark
 _OWN_SEQUENCES = re.compile(r"\x1b\[[0-9;]*m|\x1b\[2?[ACK]|\x1b\]8;;[!-~]*\x1b\\|[\r\n]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PARAGRAPH_TAGS = re.compile(r"</?p>|\n")
+_CLOSER = re.compile(r"</|\|>")
 _HOOKS = rillmark.Hooks(highlight=rillmark.pygments_highlighter, math=rillmark.mathml)
 
 
@@ -39,7 +40,8 @@ def assert_same_unless_withdrawn(output_for, text, rng):
     """An output that cannot take text back warns instead, when that turns out to be reasoning."""
     with warnings.catch_warnings(record=True, action="always", category=rillmark.ResetWarning) as caught:
         whole, cut = output_for(text), output_for(random_cuts(text, rng))
-    assert cut == whole or (any(each.category is rillmark.ResetWarning for each in caught) and "</" in text)
+    is_withdrawn = any(each.category is rillmark.ResetWarning for each in caught) and _CLOSER.search(text)
+    assert cut == whole or is_withdrawn
     return cut
 
 
@@ -106,7 +108,7 @@ def frames_before_a_limit(text, options, rng):
     page, live = "".join(pieces), view.html()
     assert_safe(page)
     assert_safe(live)
-    if any(each.category is rillmark.ResetWarning for each in caught) and "</" in text:
+    if any(each.category is rillmark.ResetWarning for each in caught) and _CLOSER.search(text):
         return  # the pieces could not be taken back
     if refusal and "<li" in page:  # the start of the refused line may have made a list loose
         page, live = _PARAGRAPH_TAGS.sub("", page), _PARAGRAPH_TAGS.sub("", live)

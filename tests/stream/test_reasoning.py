@@ -146,3 +146,68 @@ def test_reasoning_cannot_slip_into_the_answer():
         "".join(rillmark.ModelStream(chunks))
     changed = (c.replace("i", "o") if isinstance(c, str) else c for c in rillmark.ModelStream(chunks))
     assert rillmark.to_html(changed, reasoning=False) == "<p>Ho</p>\n"
+
+
+FINAL = "<|start|>assistant<|channel|>final<|message|>"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<|channel|>analysis<|message|>secret<|end|>{FINAL}It is 4.<|return|>",
+        f"<|start|>assistant<|channel|>analysis<|message|>secret<|end|>\n{FINAL}It is 4.<|end|>\n",
+        "<|channel|>analysis<|message|>secret<|channel|>final <|constrain|>text<|message|>It is 4.",
+        f"<|channel|>analysis to=python code<|message|>secret<|call|>{FINAL}It is 4.",
+        "<|channel|>commentary<|message|>It is 4.<|end|><|start|>assistant to=functions.f"
+        '<|channel|>commentary json<|message|>{"a": "secret"}<|call|>',
+        f"secret<|end|>{FINAL}It is 4.",
+        "<|channel>thought\nsecret\n<channel|>It is 4.<turn|>\n",
+        "secret\n<channel|>It is 4.",
+        "<unused94>thought\nsecret<unused95>It is 4.",
+        "<|START_THINKING|>secret<|END_THINKING|><|START_RESPONSE|>It is 4.<|END_RESPONSE|>",
+        "<|begin_of_thought|>secret<|end_of_thought|>\n<|begin_of_solution|>\nIt is 4.\n<|end_of_solution|>",
+        "secret</mm:think>It is 4.",
+        "A secret.</think>It is 4.",
+        "A secret</think>\n\nIt is 4.",
+        "A secret\n</think>It is 4.",
+        "A secret. </think> It is 4.",
+        "A secret </think>It is 4.",
+        "secret。</think>It is 4.",
+        "- **secret**</think>It is 4.",
+        "```\nsecret\n```</think>It is 4.",
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_the_formats_of_models(text):
+    assert every_way(text, reasoning=False) == "<p>It is 4.</p>\n"
+    shown = every_way(text)
+    assert "secret" in shown.partition('class="reasoning"')[2].partition("</details>")[0]
+    assert "&lt;" not in shown
+    assert rillmark.Document(text).html() == shown
+    assert [str(each) for each in rillmark.sentences(text)] == ["It is 4."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Strip everything up to </think> first.",
+        "It ends in </think>.",
+        "The tag `</think>` ends it, as do (</think>), '</think>' and **</think>**",
+        "Models write <think>a</think>b",
+        "模型用</think>标签结束，或者用</think>结束。",
+        "1. </think> - the closer",
+        "| a |\n|---|\n| b.</think>C |",
+        "```py\ntext.split('.</think>A')\n```",
+        "Use <|channel|>analysis<|message|> and <|end|> there, or <|return|>",
+        "```\n<|channel|>analysis<|message|>a<|end|><|start|>\n```",
+        "a [/THINK] B",
+    ],
+)
+def test_closers_and_headers_that_are_text(text):
+    assert every_way(text, reasoning=False).count("&lt;") == text.count("<")
+    assert "reasoning" not in every_way(text)
+
+
+def test_an_answer_in_a_channel_may_name_its_tags():
+    text = f"{FINAL}End with <|end|> or `<|return|>`:\n```\na\n```<|return|>"
+    assert every_way(text) == rillmark.to_html("End with <|end|> or `<|return|>`:\n```\na\n```")

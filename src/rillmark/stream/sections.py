@@ -4,7 +4,6 @@ A section's edge ends the line that it stands in, so the machine and the preview
 of one. Text is read by position, since one chunk may hold any number of sections.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -16,20 +15,23 @@ from rillmark.inline.patterns import pattern
 from rillmark.stream.kept_lines import KeptLines
 from rillmark.stream.options import Options
 from rillmark.stream.parts import NOWHERE, WAS_REASONING, ReasoningText, Reset, SectionPart
-from rillmark.stream.reasoning_tags import EVERYDAY_OPENERS, Tags, reasoning_tags, tags
+from rillmark.stream.reasoning_tags import (
+    EVERYDAY_OPENERS,
+    HEADER_STARTS,
+    MESSAGE_ENDS,
+    Tags,
+    read_header,
+    reasoning_tags,
+    tags,
+)
 from rillmark.stream.section_frames import Reasoning, ToolSection
-from rillmark.stream.tag_lines import TagLines
+from rillmark.stream.tag_lines import TagLines, is_quoted
+from rillmark.stream.tag_mentions import closes_alone, ends_message, is_opened_in, opens
 from rillmark.stream.tool_text import ToolText, tool_opening
 
 _BLANKS = pattern(r"[ \t\r\n\ufeff]*")
-_REST_OF_LINE = pattern(r"[ \t]{0,8}(?:(?P<ended>[\r\n])|\Z)")
-_INDENTED_TAG = pattern(r" {0,3}<")
-#: After an opener in the middle of an answer: a sentence about the tag, or too little to tell.
-_SENTENCE_GOES_ON = pattern(r"(?P<undecided>(?:\.| [a-z]{0,9})?\Z)|[,:;]|\.(?!\.)| (?P<word>[a-z]{1,10})")
-#: Where the model has used the tag before, only these words make a sentence of it.
-_WORDS_ABOUT_TAGS = frozenset(
-    ("and", "block", "blocks", "is", "marks", "opens", "or", "tag", "tags", "token")
-)
+#: How much of the line before a tag is looked at.
+_LOOK_BACK = 400
 _State: TypeAlias = tuple[Tags | None, str, bool, bool, bool]
 
 
@@ -47,11 +49,11 @@ class Sections:
         self._lines, self._machine, self._shows_reasoning = lines, lines.machine, options.reasoning
         self._tags = TagLines(lines, options.grammar.tags)
         self._known = known = reasoning_tags(options.grammar.reasoning_tags, options.reasoning_tags)
+        self._longest = options.limits.block
         self._kept: KeptLines | None = KeptLines()
         self._hidden_from = 0  # the index of the first event that is not to show
         self.has_hidden = False
         self._restore: Callable[[], None] | None = None  # the answer's definitions, after hidden reasoning
-        self._line_tags = known.on_lines
         self._section: Reasoning | ToolSection | None = None
         self._sent_as: object = None  # the kind of part that goes on with a section that parts opened
         self._closers: Tags | None = None  # of a section that a tag opened
@@ -65,7 +67,7 @@ class Sections:
         if options.starts_in_reasoning:
             self._open_reasoning(0)
             closers = (closer for each in known.closers.values() for closer in each)
-            self._closers = tags("</think>", *closers, *known.closers)
+            self._closers = tags("</think>", *closers, *known.closers, *MESSAGE_ENDS, *HEADER_STARTS)
         elif known.lone:
             lines.copy = self._kept.keep  # a lone closer would have them read again
 
@@ -150,7 +152,7 @@ class Sections:
 
     def size_to_read_again(self, text: str) -> int:
         """How much a lone closer would have parsed at once, if this text can complete one."""
-        return self._lines.offset if self._lines.copy and (self._held or "</" in text) else 0
+        return self._lines.offset if self._lines.copy and (self._held or "<" in text) else 0
 
     def reasoning_to_take(self, part: ReasoningText) -> ReasoningText | None:
         """Hidden reasoning must not cut a fence in two, nor blank reasoning a word."""
@@ -172,87 +174,126 @@ class Sections:
         if not whole:
             self._tags.break_off()
             if self._closers or self._held.startswith("<"):
-                self._held = self._held if ">" in self._held else ""  # half a tag
+                is_whole = ">" in self._held and not self._held.startswith("<|")
+                self._held = self._held if is_whole else ""  # half a tag, or half a header
         self.feed("", last=True)
         if whole and type(self._section) is ToolSection:
             self._close(0)
 
     def _read_answer(self, text: str, position: int, last: bool) -> int:
-        """Pass on the text up to the next line that starts like a tag, and see about that."""
-        if self._leading:
-            start = _BLANKS.match(text, position).end()  # type: ignore[union-attr]
-            if start < len(text) and text[start] not in "<[◁":
-                self._leading, start = False, self._line_tags.next_on_a_line(text, start)
-        elif (start := self._tag_on_this_line(text, position)) < 0:
-            start = self._line_tags.next_on_a_line(text, position)
+        """Pass on the text up to the next thing that looks like a tag, and see about that."""
+        first = _BLANKS.match(text, position).end()  # type: ignore[union-attr]
+        start = self._known.find(text, first)
+        self._leading &= start == first
         if start > position:
             self._tags.feed(text[position:start])
         if start == len(text):
             return start
-        leaf = self._machine.leaf
-        in_code = leaf is not None and leaf.verbatim and self._tags.leaf_ahead() is leaf
-        end = None if in_code or not self._tags.idle else self._read_tag(text, start, last)
-        if end is None:
+        end = self._read_tag(text, start, last) if self._tags.idle else False
+        if end is None and not last:
+            self._held = text[start:]
+            return len(text)
+        if not end:
             self._leading = False
             self._tags.feed(text[start])
             return start + 1
         return end
 
-    def _tag_on_this_line(self, text: str, position: int) -> int:
-        """Where the text has what may be a tag at the start of the partial line, or -1."""
-        indent = self._lines.length
-        if indent > 3 or not self._tags.idle or "".join(self._lines.pieces).strip(" "):
-            return -1
-        if found := _INDENTED_TAG.match(text, position, position + 4 - indent):
-            return found.end() - 1
-        return position if not indent and text[position] in "[◁" else -1
-
     def _read_tag(self, text: str, start: int, last: bool) -> int | None:
-        """Where to go on, or None if this is text."""
-        tag = self._line_tags.pattern.match(text, start)
-        if tag is None:
-            undecided = self._line_tags.may_follow(text, start)
-        elif closers := self._known.closers.get(opener := tag[0].lower()):
-            opens = self._leading or self._opens_later(opener, text, tag.end())
-            if opens:
-                self._open_reasoning(len(opener))
-                self._closers, self._used = tags(*closers), opener
-                return tag.end()
-            undecided = opens is None
-        elif (rest := _REST_OF_LINE.match(text, tag.end())) and self._may_be_lone(tag[0]):
-            if rest["ended"] or last:
-                self._read_again_as_reasoning(len(tag[0]))
-                return tag.end()
-            undecided = True
+        """Where to go on after the tag, or 0 if this is text, or None if more must tell."""
+        known, lines, is_angled = self._known, self._lines, text[start] == "<"
+        indent = 3 * is_angled
+        starts_line = self._leading or (lines.length <= indent and not lines.last(3).strip(" "))
+        may_count = is_angled and (self._used or lines.copy) and lines.length <= self._longest
+        if not (starts_line or may_count):
+            return 0
+        found = known.every.pattern.match(text, start)
+        if found is None:
+            return None
+        tag, end = found[0].lower(), found.end()
+        if tag in known.answer_ends:
+            taken = self._take_answer_end(tag, text, end, last)
+        elif self._in_code():
+            return 0
+        elif tag in known.lone:
+            taken = self._take_lone_closer(tag, text, end, last)
+        elif tag in HEADER_STARTS:
+            return self._read_header(text, start) if starts_line or self._used in HEADER_STARTS else 0
         else:
-            return None
-        if last or not undecided:
-            return None
-        self._held = text[start:]
-        return len(text)
+            taken = starts_line and self._take_opener(tag, text, end)
+        return end if taken else None if taken is None else 0
 
-    def _opens_later(self, opener: str, text: str, end: int) -> bool | None:
-        """Whether an opener in the middle of an answer counts, or None if more text must tell."""
-        is_known, leaf, frames = opener == self._used, self._machine.leaf, self._machine.stack.frames
-        if opener in EVERYDAY_OPENERS and not is_known:
+    def _take_opener(self, tag: str, text: str, end: int) -> bool | None:
+        is_known, leaf, frames = tag == self._used, self._machine.leaf, self._machine.stack.frames
+        if not self._leading:
             in_xml = isinstance(leaf, ParagraphLeaf) and leaf.lines[-1].startswith("<")
-            if in_xml or any(map(is_tag, frames)):
+            is_everyday = tag in EVERYDAY_OPENERS and not is_known
+            if tag in self._known.answer_starts or (is_everyday and (in_xml or any(map(is_tag, frames)))):
                 return False
-        sentence = _SENTENCE_GOES_ON.match(text, end)
-        if sentence is None:
-            return True
-        if sentence["undecided"] is not None:
-            return None
-        return is_known and sentence["word"] is not None and sentence["word"] not in _WORDS_ABOUT_TAGS
+            if not (is_meant := opens(text, end, is_known=is_known)):
+                return is_meant
+        if tag in self._known.answer_starts:
+            self._cut_line(len(tag))
+        else:
+            self._open_reasoning(len(tag))
+            self._closers = tags(*self._known.closers[tag])
+        self._used = tag
+        return True
+
+    def _take_lone_closer(self, tag: str, text: str, end: int, last: bool) -> bool | None:
+        lines, opener = self._lines, self._known.lone[tag]
+        before = lines.last(_LOOK_BACK)
+        if lines.copy is None or opener in before.lower() or (is_quoted(before) and before.strip() != "```"):
+            return False
+        if not (is_meant := closes_alone(before, text, end, last=last)):
+            return is_meant
+        if any(is_opened_in(line, opener) for line, _ in self._lines_so_far()):
+            lines.copy = None  # it has an opener, which was text
+            return False
+        self._read_again_as_reasoning(len(tag))
+        return True
+
+    def _take_answer_end(self, tag: str, text: str, end: int, last: bool) -> bool | None:
+        """With no tag before it and a header after it, the prompt has begun a message of reasoning."""
+        if not (self._used or (tag in MESSAGE_ENDS and self._lines.copy and not self._in_code())):
+            return False
+        if not (is_meant := ends_message(text, end, last=last, may_be_last=bool(self._used))):
+            return is_meant
+        if self._used:
+            self._cut_line(len(tag))
+            self._leading = True
+        else:
+            self._read_again_as_reasoning(len(tag))
+        return True
+
+    def _read_header(self, text: str, start: int) -> int | None:
+        header = read_header(text, start)
+        if isinstance(header, bool):
+            return None if header else 0
+        if header.is_answer:
+            self._cut_line(header.end - start)
+        else:
+            self._open_reasoning(header.end - start)
+            self._closers = tags(*MESSAGE_ENDS, *HEADER_STARTS)
+        self._used = HEADER_STARTS[0]
+        return header.end
+
+    def _in_code(self) -> bool:
+        """A closing fence may have a tag right behind it."""
+        leaf = None if self._leading else self._tags.leaf_ahead()
+        return leaf is not None and leaf.verbatim and self._lines.last(8).strip() != "```"
 
     def _read_reasoning(self, closers: Tags, text: str, position: int, last: bool) -> int:
-        if tag := closers.pattern.search(text, position):
-            self._tags.feed(text[position : tag.start()], last=True)
-            if tag[0].lower() in self._known.closers:  # the model repeats the opener of its prompt
-                self._cut_line(len(tag[0]))
+        if found := closers.pattern.search(text, position):
+            self._tags.feed(text[position : found.start()], last=True)
+            if (tag := found[0].lower()) in HEADER_STARTS:  # the message lacks its end
+                self._close(0)
+                return found.start()
+            if tag in self._known.closers:  # the model repeats the opener of its prompt
+                self._cut_line(len(tag))
             else:
-                self._close(len(tag[0]))
-            return tag.end()
+                self._close(len(tag))
+            return found.end()
         end = len(text) if last else closers.partial_at_end(text, position)
         self._tags.feed(text[position:end])
         self._held = text[end:]
@@ -263,16 +304,9 @@ class Sections:
             raise NeedsBeginning
         return self._kept.lines()
 
-    def _may_be_lone(self, closer: str) -> bool:
-        lines, opener = self._lines, re.escape(closer.replace("/", ""))
-        no_mention = re.compile(rf"""\A *{opener}|{opener}(?![`'",.:;]| [a-z])""")
-        if lines.copy and any(no_mention.search(line) for line, _ in self._lines_so_far()):
-            lines.copy = None  # it has an opener, which was text
-        return lines.copy is not None
-
     def _read_again_as_reasoning(self, tag_length: int) -> None:
         machine, kept, count = self._machine, list(self._lines_so_far()), self._machine.line
-        if any(text.strip() for text, _ in kept):
+        if self._lines.last(_LOOK_BACK).strip() or any(text.strip() for text, _ in kept):
             machine.close_to(0)
             machine.document.events.append(Reset(*NOWHERE, WAS_REASONING))
             machine.document.set_aside()  # for good

@@ -95,8 +95,7 @@ class TagLines:
             return is_closer and leaf.opened.rule is syntax.rule
         if leaf and leaf.verbatim:
             return is_closer and leaf is not self._machine.leaf and not before.strip()  # it is only indented
-        in_row = before.lstrip().startswith("|") or (isinstance(leaf, Table) and before.strip())
-        return not (in_row or before.endswith("\\") or "`" in _NO_OPEN_SPAN.sub("", before))
+        return not (is_quoted(before) or (isinstance(leaf, Table) and before.strip()))
 
     def _take(self, syntax: TagSyntax, tag: re.Match[str]) -> bool:
         before, is_closer = self._lines.last(_LOOK_BACK), tag[0][1] == "/"
@@ -160,6 +159,11 @@ class TagLines:
     def _insert(self, text: str) -> None:
         self._lines.offset -= len(text)  # it has no place of its own in the source
         self._lines.feed(text)
+
+
+def is_quoted(before: str) -> bool:
+    """Whether a tag after this much of its line is in a table's row or a code span, or escaped."""
+    return before.lstrip().startswith("|") or before.endswith("\\") or "`" in _NO_OPEN_SPAN.sub("", before)
 
 
 @lru_cache(64)
