@@ -23,6 +23,8 @@ _PIECE_OVERHEAD: Final = 32
 _SHALLOW: Final = 10
 #: A preview is not counted against the limits, so it leaves larger definitions out.
 _LARGEST_PEEK: Final = 2048
+#: Before a link's label, the key that is defined once the text uses it. No label holds a bracket.
+_USE_OF: Final = "]"
 
 #: (line, start, end, a fence's info string as written or else None, `Document.lead_in`) -> the event
 CodeOpener: TypeAlias = Callable[[int, int, int, str | None, Sequence[str]], CodeStart]
@@ -78,6 +80,7 @@ class Document:
         self.allowance = Allowance(limits.amplification)
         self.most_previewed = limits.markup  # characters of markup in one leaf
         self.elsewhere: Elsewhere | None = None
+        self.notes_uses = False  # of labels, for `is_used`
         self._too_dense = False  # of the leaf that is being parsed
         self.kept = 0  # what counts against the limit `references`
         self._links: dict[str, Destination] = {}
@@ -94,12 +97,19 @@ class Document:
         return self.parse_inlines(source, self)
 
     def link(self, label: str) -> Destination | None:
+        if self.notes_uses and (use := _USE_OF + label) not in self._others:
+            self._others[use] = True
+            self._note_defined(use)
         destination = self._find_link(label)
         if destination is not None:
             self.allowance.added += link_size(*destination)
         elif self.find(label) is None:
             self._missing[label] = None
         return destination
+
+    def is_used(self, label: str, *, awaited: bool) -> bool:
+        """With `awaited`, a later use revises the leaf that is being parsed."""
+        return bool(self.lookup(_USE_OF + label) if awaited else self.find(_USE_OF + label))
 
     def lookup(self, key: str) -> Any:
         value = self.find(key)
@@ -147,6 +157,8 @@ class Document:
             self._keep(size, event.line)
             self._await_missing(_Waiting(source, event, size), known=())
         self.events.append(event)
+        if self._due:
+            self.revise()
 
     def define_link(self, label: str, destination: Destination, line: int, end: int) -> None:
         """Call `revise` after a run of definitions."""

@@ -10,9 +10,9 @@ from rillmark.containers.container import Container
 from rillmark.containers.cursor import Cursor
 from rillmark.engine.document import CodeOpener, Document
 from rillmark.engine.drafts import Draft
-from rillmark.engine.leaf import BlockKind, Leaf, Start
+from rillmark.engine.leaf import BlockKind, Leaf, LinePlan, Start
 from rillmark.engine.leaves.fence import plain_code_start
-from rillmark.engine.leaves.paragraph import ParagraphLeaf
+from rillmark.engine.leaves.paragraph import DefinitionRules, ParagraphLeaf
 from rillmark.inline.parser import InlineParser
 
 #: (line, open containers, the index of one whose prefix the line lacks, open leaf) -> whether it goes on
@@ -33,20 +33,23 @@ class Grammar:
     code_start: CodeOpener = plain_code_start
     #: These may let a line go on in a container without its prefix.
     leniencies: Sequence[Leniency] = ()
+    #: Whether a lazy line begins a paragraph outside the containers that it lacks, and joins none inside.
+    ends_laziness: Callable[[Cursor, LinePlan, ParagraphLeaf], bool] | None = None
     #: A block that starts within a line of text, after what such a line must contain.
     paragraph_ending: tuple[str, ParagraphEnding] | None = None
     #: A line of text that the next line will probably turn into a header, after its first character.
     header: tuple[str, HeaderDraft] | None = None
-    #: If set, what a link definition's destination must match to be more than text.
-    addresses: re.Pattern[str] | None = None
+    #: Which link definitions count, and what shows of them.
+    definitions: DefinitionRules | None = None
 
     @cached_property
-    def starts(self) -> list[dict[str, list[Start]]]:
-        """By their characters: the usual kinds, and the deep ones."""
-        starts: list[dict[str, list[Start]]] = [{}, {}]
+    def starts(self) -> list[list[dict[str, list[Start]]]]:
+        """By whether a line is deep, whether it would interrupt a paragraph, and its character."""
+        starts: list[list[dict[str, list[Start]]]] = [[{}, {}], [{}, {}]]
         for kind in self.blocks:
-            for char in kind.triggers:
-                starts[kind.deep].setdefault(char, []).append(kind.start)
+            for table in starts[kind.deep][kind.under_text :]:
+                for char in kind.triggers:
+                    table.setdefault(char, []).append(kind.start)
         return starts
 
     @cached_property

@@ -110,9 +110,11 @@ class BlockKind(NamedTuple):
     It returns the new block, or None with the cursor unmoved. A container's start takes its prefix.
     A preview holds back a partial line that matches `partial`, since it may yet start this kind.
     A `deep` kind is tried only on lines that are indented as code, and the others only on the rest.
+    One that is `under_text` is tried only where it would interrupt a paragraph.
     """
 
     triggers: str
     start: Start
     partial: str = ""
     deep: bool = False
+    under_text: bool = False

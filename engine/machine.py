@@ -31,11 +31,8 @@ class Machine:
     def __init__(self, grammar: Grammar, document: Document) -> None:
         self.grammar, self.document, self.stack = grammar, document, document.stack
         self._longest, self._deepest = document.limits.block, document.limits.depth
-        self._starts, self._addresses, self._leniencies = (
-            grammar.starts,
-            grammar.addresses,
-            grammar.leniencies,
-        )
+        self._starts, self._leniencies = grammar.starts, grammar.leniencies
+        self._definitions, document.notes_uses = grammar.definitions, grammar.definitions is not None
         self._ending_mark = grammar.paragraph_ending[0] if grammar.paragraph_ending else "\n"  # in no line
         self.leaf: Leaf | None = None
         self.line = self.committed = 0
@@ -98,7 +95,7 @@ class Machine:
             block: Container | Leaf | None = None
             if not plan.text_only:
                 deep = cursor.indent >= CODE_INDENT
-                for start in self._starts[deep].get(cursor.char, _NO_STARTS):
+                for start in self._starts[deep][plan.interrupts].get(cursor.char, _NO_STARTS):
                     if block := start(cursor, plan):
                         break
                 else:
@@ -145,9 +142,13 @@ class Machine:
 
     def _text_leaf(self, cursor: Cursor, plan: LinePlan) -> Leaf:
         leaf = plan.previous
-        if type(leaf) is ParagraphLeaf or (leaf and leaf.takes_text and leaf.claims(cursor, plan)):
+        if type(leaf) is ParagraphLeaf:
+            ends = None if plan.interrupts else self.grammar.ends_laziness
+            if not (ends and ends(cursor, plan, leaf)):
+                return leaf
+        elif leaf and leaf.takes_text and leaf.claims(cursor, plan):
             return leaf
-        return ParagraphLeaf(cursor.line, self._addresses)
+        return ParagraphLeaf(cursor.line, self._definitions)
 
     def _apply(self, plan: LinePlan, cursor: Cursor) -> None:
         stack, document, leaf, previous = self.stack, self.document, plan.leaf, self.leaf

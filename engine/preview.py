@@ -17,6 +17,8 @@ from rillmark.engine.paragraph_draft import ParagraphDraft
 _CHEAP = 1024
 #: A dialect may tell a line's kind by its words, so it is classified once more at this length.
 _TELLING = 48
+#: A lazy line waits until it is this long, since its end may show it to be a label.
+_LABEL = 28
 _NO_TRIGGERS: frozenset[str] = frozenset()
 
 
@@ -105,6 +107,9 @@ class Previewer:
     def _may_start_block(self, leaf: Leaf, cursor: Cursor, plan: LinePlan) -> bool:
         if plan.text_only or (leaf.verbatim and leaf is self._machine.leaf):
             return False
+        is_lazy = leaf is plan.previous and plan.kept < len(plan.frames) and leaf.takes_text
+        if is_lazy and self._grammar.ends_laziness and len(cursor.text) < _LABEL:
+            return True
         usual, deep = self._grammar.partial_starts
         if leaf.takes_text and usual.fullmatch(cursor.text, cursor.first):
             return True

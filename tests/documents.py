@@ -79,6 +79,8 @@ CHAT_LINES = [
         "a \\end{cases} = a",
         "a $",
     ],
+    *["```math", "```ls -l", "```a b", "```js a(b)", "a = `", "> 3", "a = b", "+ 2", "B. c", "A:", "[q]: /v"],
+    *["<|channel|>analysis<|message|>", "a<|end|>", "<|channel|>final<|message|>", "a.<channel|>"],
 ]
 CHAT_PIECES = [
     *INLINE_PIECES,
@@ -96,7 +98,7 @@ CHAT_PIECES = [
     "<i>",
     "</i>",
     *["2", "2", ":", " **", "** ", "C:\\", "\\_", "__init__", "*.py", "[1]", "](a b.md)", "](a.py:1)"],
-    *["\\begin{cases}", "\\end{cases}"],
+    *["\\begin{cases}", "\\end{cases}", "\\boxed{", "}", "%", "(\\)"],
 ]
 #: Whole links and images, also inside each other. The pieces above seldom make one.
 LINK_PIECES = [

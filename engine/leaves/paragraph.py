@@ -1,22 +1,32 @@
 """Paragraphs (spec 4.8), and the link reference definitions at their start (4.7)."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from rillmark.containers.cursor import Cursor
 from rillmark.engine.document import Document, PlacedText, placed_text
 from rillmark.engine.events import Definition, Paragraph, TextEvent
 from rillmark.engine.leaf import Leaf
 from rillmark.inline.definitions import leading_definitions
+from rillmark.inline.state import Destination
+
+
+class DefinitionRules(NamedTuple):
+    """A destination must match `addresses`, or it is text. `show` gets each run of definitions as written."""
+
+    addresses: re.Pattern[str]
+    show: Callable[[Sequence[tuple[Definition, str]], Document], None]
 
 
 class ParagraphLeaf(Leaf):
     """`lines` have no leading whitespace. `starts` are their offsets."""
 
-    __slots__ = ("_addresses", "lead_in", "line", "lines", "starts")
+    __slots__ = ("_rules", "lead_in", "line", "lines", "starts")
     takes_text = True
 
-    def __init__(self, line: int, addresses: re.Pattern[str] | None = None) -> None:
-        self._addresses = addresses
+    def __init__(self, line: int, rules: DefinitionRules | None = None) -> None:
+        self._rules = rules
         self.line = line
         self.lines: list[str] = []
         self.lead_in = self.lines
@@ -47,7 +57,7 @@ class ParagraphLeaf(Leaf):
         return self.lines[0] if len(self.lines) == 1 else None
 
     def resumed(self, lines: int, characters: int) -> Leaf:
-        twin = ParagraphLeaf(self.line + lines, self._addresses)
+        twin = ParagraphLeaf(self.line + lines, self._rules)
         twin.lines.append(self.lines[0])
         twin.starts.append(self.starts[0] + characters)
         return twin
@@ -63,21 +73,27 @@ class ParagraphLeaf(Leaf):
         if self.lines[0][0] != "[":
             return False
         source = "\n".join(self.lines)
-        return any(end == len(source) for _, _, end in leading_definitions(source, self._addresses))
+        return any(end == len(source) for _, _, end in self._definitions(source))
 
     def take_definitions(self, document: Document) -> None:
         source = "\n".join(self.lines)
         position = taken = 0
-        for label, destination, end in leading_definitions(source, self._addresses):
+        written: list[tuple[Definition, str]] = []
+        for label, destination, end in self._definitions(source):
             first = taken
             taken += source.count("\n", position, end - 1) + 1
-            position = end
             stop = self.starts[taken - 1] + len(self.lines[taken - 1])
-            document.events.append(
-                Definition(self.line + first, self.starts[first], stop, label, *destination)
-            )
+            definition = Definition(self.line + first, self.starts[first], stop, label, *destination)
+            written.append((definition, source[position:end].rstrip()))
+            position = end
+            document.events.append(definition)
             document.define_link(label, destination, self.line + first, stop)
         if taken:
             del self.lines[:taken], self.starts[:taken]
             self.line += taken
             document.revise()
+            if self._rules:
+                self._rules.show(written, document)
+
+    def _definitions(self, source: str) -> Iterator[tuple[str, Destination, int]]:
+        return leading_definitions(source, self._rules.addresses if self._rules else None)

@@ -37,10 +37,10 @@ class SetextHeading(Leaf):
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     paragraph = plan.previous
-    if not (plan.interrupts and _UNDERLINE.match(cursor.text, cursor.first)):
+    if not _UNDERLINE.match(cursor.text, cursor.first):
         return None
     assert isinstance(paragraph, ParagraphLeaf)
     return None if paragraph.holds_only_definitions() else SetextHeading(paragraph, cursor)
 
 
-SETEXT_HEADING = BlockKind("=-", _start)
+SETEXT_HEADING = BlockKind("=-", _start, under_text=True)

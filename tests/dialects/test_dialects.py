@@ -240,7 +240,7 @@ def test_reasoning_positions():
 def test_dropped_reasoning_leaves_no_trace(feed):
     text = "<think>[late] secret\n\n[r]: /secret\n\n```\nsecret</think>[r]\n\n[late]: /u"
     assert "secret" not in str(list(rillmark.events(feed(text), reasoning=False)))
-    assert rillmark.to_html(feed(text), reasoning=False) == "<p>[r]</p>\n"
+    assert rillmark.to_html(feed(text), reasoning=False) == "<p>[r]</p>\n<p>[late]: /u</p>\n"
     assert list(rillmark.code_blocks(feed(text))) == []
 
 

@@ -2,36 +2,14 @@
 
 import html
 import re
-from itertools import pairwise
 
 import pytest
-from pages import visible
+from readings import outline, page_of, taken_back
 
 import rillmark
 
-
-def page_of(text):
-    """The HTML without the line ends around its tags, which must be the same however it is made."""
-    page = rillmark.to_html(text)
-    view = rillmark.HtmlView()
-    for frame in rillmark.patches(list(text)):
-        view.apply(frame)
-    assert view.html() == rillmark.to_html(list(text.replace("\n", "\r\n"))) == page
-    return re.sub(r"\n(?=<)|(?<=>)\n", "", page)
-
-
-def taken_back(text):
-    """What the preview showed and then withdrew, when the text came by the character."""
-    stream, view, shown = rillmark.HtmlStream(), rillmark.HtmlView(), []
-    for char in [*text, None]:
-        for frame in stream.feed(char) if char else stream.finish():
-            view.apply(frame)
-        shown.append("".join(visible(view.html()).split()))
-    return [before for before, now in pairwise(shown) if not now.startswith(before)]
-
-
 #: Only later text tells whether these stars are markup, so the preview has to guess.
-DECIDED_LATE = ("def f", "Take char", "Merge", "Call handlers", "*so 2", "**Step 1", "**yes")
+DECIDED_LATE = ("def f", "Take char", "Merge", "Call handlers", "*so 2", "**Step 1", "**yes", "[1]: ")
 AS_WRITTEN = r"""
 Volume is 2*3*4 = 24.
 So p = (1/6)*(5/6)*(1/6).
@@ -153,15 +131,6 @@ def test_products_that_only_their_end_tells_from_emphasis(text):
 @pytest.mark.parametrize("address", ["javascript:1", "javascript:1 + a.js", "javascript:a b.js", "data:1"])
 def test_no_script_becomes_a_link(address):
     assert "href" not in page_of(f"[go]({address})")
-
-
-def outline(text):
-    """Lists as brackets and items parted by `;`, with the first number of an ordered list."""
-    page = re.sub(r'<ol(?: start="(\d+)")?>', lambda tag: f"[{tag[1] or 1}:", page_of(text))
-    page = (
-        re.sub(r"</li><li[^>]*>", ";", page).replace("<ul>", "[").replace("<pre>", "{").replace("</pre>", "}")
-    )
-    return visible(re.sub(r"</[ou]l>", "]", page.replace("</p><p>", "¶")))
 
 
 @pytest.mark.parametrize(

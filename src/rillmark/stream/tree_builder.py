@@ -52,7 +52,7 @@ class TreeBuilder:
     def _begin(self) -> None:
         self._room = self._limits.nodes
         self._open: list[Node[Any]] = [Node(None)]
-        self._unresolved: dict[int, Node[Any]] = {}  # by the leaf's start
+        self._unresolved: dict[int, tuple[Node[Any], Node[Any]]] = {}  # leaf and parent, by its start
         self._loose: set[int] = set()  # the depths of open lists that are
 
     def _take(self, event: Event) -> None:
@@ -61,15 +61,21 @@ class TreeBuilder:
         elif isinstance(event, ListLoose):
             self._loose.add(len(self._open) - (not isinstance(self._open[-1].value, ListStart)))
         elif isinstance(event, Revision):
-            if node := self._unresolved.get(event.start):
-                revised = Node(event.leaf)
-                node.value, node.children = revised.value, revised.children
+            if event.start in self._unresolved:
+                self._revise(event.leaf)
         elif not isinstance(event, StreamEvent):
             self._open[-1].children.append(node := Node(event))
             if isinstance(event, StartEvent):
                 self._open.append(node)
             elif isinstance(event, TextEvent) and event.unresolved:
-                self._unresolved[event.start] = node
+                self._unresolved[event.start] = node, self._open[-1]
+
+    def _revise(self, leaf: TextEvent) -> None:
+        (node, parent), revised = self._unresolved[leaf.start], Node(leaf)
+        node.value, node.children = revised.value, revised.children
+        if isinstance(leaf, Paragraph) and not leaf.inlines:
+            del self._unresolved[leaf.start]
+            parent.children[:] = [child for child in parent.children if child is not node]
 
     def _close(self, event: EndEvent) -> None:
         if isinstance(event, ListEnd) and len(self._open) in self._loose:

@@ -1,4 +1,4 @@
-r"""In `C:\work\_out`, `\\host\share` and `src\.cache` a backslash separates, and escapes nothing.
+r"""Backslashes that escape nothing: in `C:\work\_out`, `\\host\share` and `src\.cache`, and alone in `(\)`.
 
 A path is read from its first backslash on. One written with doubled backslashes is escaped already.
 """
@@ -37,6 +37,12 @@ _ARRIVING = pattern(
 _MAY_GO_ON = pattern(r"\S*(?: \S*){0,3}")
 _ARRIVING_PLACEHOLDER = pattern(r"(?<=\\)\[[\w -]*\]?")
 _LONGEST_RELATIVE = 260
+#: In brackets or quotes that are not escaped themselves, or as a word of its own before a mark.
+_ALONE = (
+    r"(?:(?<=[(\[{\"']\\)(?<!\\.\\)(?:(?<=\(\\)(?=\))|(?<=\[\\)(?=\])|(?<=\{\\)(?=\})|(?<=\"\\)(?=\")|(?<='\\)(?='))"
+    r"|(?<= \\)(?=[,.;:?](?![^\s\"')])|\)))"
+)
+_OPEN_PARENTHESIS = pattern(r"(?<!\\)\([^()]*\Z")
 
 
 def _path_end(source: str, start: int) -> int | None:
@@ -82,4 +88,16 @@ def _unfinished_path(state: InlineState) -> bool:
     return bool(_ARRIVING.fullmatch(source, start)) and _path_end(source, start) is None and state.end_in()
 
 
-WINDOWS_PATHS = Rule("\\", _path, when=r"(?:(?<=[\w:%.~)}]\\)(?![(\[])|(?=\\))", unfinished=_unfinished_path)
+def _alone(state: InlineState, silent: bool) -> bool:
+    source, start = state.src, state.pos
+    if source.startswith(" \\)", start - 1) and not _OPEN_PARENTHESIS.search(
+        source, max(start - 40, 0), start
+    ):
+        return False
+    return state.take_text(start + 1)
+
+
+BACKSLASHES = (
+    Rule("\\", _path, when=r"(?:(?<=[\w:%.~)}]\\)(?![(\[])|(?=\\))", unfinished=_unfinished_path),
+    Rule("\\", _alone, when=_ALONE),
+)

@@ -1,4 +1,7 @@
-r"""TeX environments in running text, bare or between single dollars. They may run over several lines."""
+r"""TeX that needs no delimiters in running text: an environment, `\boxed{…}` and `\ce{…}`.
+
+They may run over several lines, and so may single dollars around an environment.
+"""
 
 import re
 
@@ -19,6 +22,51 @@ _BARE = pattern(rf"\\begin(\{{{ENVIRONMENT}\}})({_BODY})(\\end\1)?", re.DOTALL)
 _DOLLARS = pattern(r"(?<![\w$])\$((?:[^\\$`]++|\\.)*+)(\$(?![\d$]))?", re.DOTALL)
 _ARRIVING_BEGIN = pattern(r"\\b(?:e(?:g(?:i(?:n(?:\{[a-zA-Z*]{0,12})?)?)?)?)?")
 _ARRIVING_ON_NEXT_LINE = pattern(r" *\n(?:\\[a-zA-Z{*]{1,18})?")
+_NAMES = ("boxed", "ce", "pu")
+_COMMAND = pattern(rf"\\(?:{'|'.join(_NAMES)})\{{")
+_ARRIVING_COMMANDS = frozenset("\\" + name[:end] for name in _NAMES for end in range(1, len(name) + 1))
+#: The search stops at the next result, so that a run of open ones costs linear time.
+_BRACE = pattern(r"\\boxed\{|\\.|[{}`]", re.DOTALL)
+_LONGEST_ARGUMENT = 1000
+_INNER_MATH = pattern(r"(?<!\\)(\$\$?)([^$]*[^$\\])\1(?!\d)")
+_SPECIAL = pattern(r"(?<!\\)[$%#]")
+
+
+def _argument_end(source: str, start: int) -> int | None:
+    """After the brace that closes the one before `start`. Past the text's end if that is still open."""
+    depth = 1
+    for brace in _BRACE.finditer(source, start, start + _LONGEST_ARGUMENT):
+        if brace[0] in ("`", "\\boxed{"):
+            return None
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if not depth:
+            return brace.end()
+    return len(source) + 1 if len(source) < start + _LONGEST_ARGUMENT else None
+
+
+def _command(state: InlineState, silent: bool) -> bool:
+    """One with no argument, or with dots for one, is only being talked about."""
+    source, found = state.src, _COMMAND.match(state.src, state.pos)
+    end = found and _argument_end(source, found.end())
+    if not (found and end and end <= len(source) and source[found.end() : end - 1].strip(". …")):
+        return False
+    return state.push_node(Math(_escaped(source[state.pos : end]), False), end)
+
+
+def _escaped(tex: str) -> str:
+    """It was written as text, where `%` begins no comment and `$` is a currency, unless it has a partner."""
+    return _SPECIAL.sub(r"\\\g<0>", _INNER_MATH.sub(r"\2", tex))
+
+
+def _unfinished_command(state: InlineState) -> bool:
+    source, found = state.src, _COMMAND.match(state.src, state.pos)
+    if found is None:
+        return source[state.pos : state.pos + 8] in _ARRIVING_COMMANDS and state.end_in()
+    if _argument_end(source, found.end()) != len(source) + 1:
+        return False
+    if not source[found.end() :].strip(". …"):
+        return state.end_in()
+    return state.end_in(Math(_escaped(source[state.pos :]), False, closed=False))
 
 
 def _bare(state: InlineState, silent: bool) -> bool:
@@ -59,7 +107,8 @@ def _unfinished_dollars(state: InlineState) -> bool:
     return state.end_in(Math(found[1].lstrip(), False, closed=False))
 
 
-ENVIRONMENTS = (
+BARE_TEX = (
+    Rule("\\", _command, when="(?=[bcp])", unfinished=_unfinished_command, multiline=True),
     Rule("\\", _bare, when="(?=begin)"),
     Rule("\\", when="(?=b)", unfinished=_unfinished_bare, multiline=True),
     Rule("$", _between_dollars, unfinished=_unfinished_dollars, multiline=True),

@@ -1,11 +1,20 @@
-"""A whole fence on one line: a language, the code and the closer."""
+"""Code on the line of a fence's opener. As part of the info string it would vanish.
+
+It may be the first line of several, as in "```json{", or all of the code, with the closer on its line.
+"""
 
 import re
 
 from rillmark.containers.cursor import Cursor
+from rillmark.containers.events import Event
+from rillmark.dialects.chat.fence import ChatFence, also_deep, opens_in_item
+from rillmark.dialects.targets.file_names import OUTPUT_LABELS, is_known_language
+from rillmark.dialects.targets.info_string import parse_info
 from rillmark.engine.document import Document
 from rillmark.engine.events import CodeEnd, CodeLine
 from rillmark.engine.leaf import BlockKind, Leaf, LinePlan
+from rillmark.engine.leaves.fence import OPENER
+from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
 from rillmark.vocabulary import CodeStart
 
@@ -14,15 +23,31 @@ _DATA = "json[c5l]?|ya?ml|toml|xml|html|svg|s?css|sql|graphql|latex|regex|plaint
 _SOURCE = "typescript|cpp|c\\+\\+|csharp|rust|kotlin"
 _SHELLS = "bash|sh|shell|zsh|powershell|console"
 _PROGRAMS = "python3?|py|go|java|ruby|perl|php|lua|swift|c|r"
-_FENCE = pattern(
+_TOOLS = "node|docker|c?make|terraform|gradle|dart|sass|less|vim|env|nix|cmd|julia|zig"
+_SHELL, _PROGRAM = pattern(_SHELLS, re.IGNORECASE), pattern(f"{_PROGRAMS}|{_TOOLS}", re.IGNORECASE)
+_OPTION_OR_VERB = r"-|(?:run|build|test|get|mod|install|compose|exec|pull) "
+_ARGUMENTS = pattern(rf"{_OPTION_OR_VERB}|<+ |[\w./~-]+\.\w{{1,4}}(?:\s|\Z)|\.{{0,2}}/")
+_SIGN_OF_CODE = pattern(r"[(={;]|\Aimport ")
+_WHOLE_FENCE = pattern(
     rf"(`{{3,}}+)((?i:{_DATA}|{_SOURCE}|{_SHELLS}|{_PROGRAMS}))(?:[ \t]++|(?=[{{\[<]))([^`]+)\1[ \t]*\Z"
 )
-_ARGUMENTS = pattern(r"-|<+ |[\w./~-]+\.\w{1,4}(?:\s|\Z)|\.{0,2}/|(?:run|build|test|get|mod|install) ")
-_SIGN_OF_CODE = pattern(r"[(={;]|\Aimport ")
-_SHELL, _PROGRAM = pattern(_SHELLS, re.IGNORECASE), pattern(_PROGRAMS, re.IGNORECASE)
+
+_FIRST_WORD = pattern(r"([\w+#-]++)(?:[ \t]++|(?=[{\[<]))")
+_COMMAND = pattern(
+    r"(?:sudo|git|pip[3x]?|uv|conda|np[mx]|yarn|pnpm|cargo|brew|apt(?:-get)?|kubectl|curl|wget|ssh|cd|ls|pwd"
+    r"|mkdir|rm|cp|mv|cat|echo|chmod|export|source|systemctl)(?: |\Z)"
+)
+_STATEMENT = pattern(
+    r"(?:import|package|using|def|class|function|fn|func|const|let|var|public|SELECT|INSERT|UPDATE|CREATE"
+    r"|FROM) |from \S+ import |[$#] |#[!a-z]|//|/\*|-- |<[!?a-zA-Z]|\./\S+ |[{\[]++[ \t]*+(?:\"|\Z)"
+)
+_OPERATORS = pattern(r"\w\((?!L?\d+-|lines? )| :?= | \|\|? | && | --?[a-zA-Z]|[;{]\Z")
+#: Such as `title="a.py"`, `{1,3}` and `[a.json]`, which describe a block.
+_ATTRIBUTES = pattern(r"""(?<![\w-])[\w-]++=(?:"[^"]*+"|'[^']*+')|\{[^{}]*+\}|\[[^\[\]]*+\]""")
+_LONGEST = 2000
 
 
-class OneLineFence(Leaf):
+class WholeFence(Leaf):
     __slots__ = ("_found",)
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -38,17 +63,97 @@ class OneLineFence(Leaf):
         return False
 
 
+@mypyc_attr(serializable=True)
+class BegunFence(ChatFence):
+    """Unless its `code` is sure, it opens with its next line: that is code only in an empty block."""
+
+    def __init__(
+        self, cursor: Cursor, opener: re.Match[str], in_item: bool, code: str, is_sure: bool
+    ) -> None:
+        super().__init__(cursor, opener, in_item)
+        end = cursor.offset + len(cursor.text.rstrip(" \t"))
+        self._code, self._is_sure = CodeLine(cursor.line, end - len(code), end, code), is_sure
+        self._start: Event | None = None
+
+    def open(self, cursor: Cursor, document: Document) -> bool:
+        if self._is_sure:
+            document.events += (self.start_event(document), self._code)
+        else:
+            self._start = self.start_event(document)
+        return True
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        first = len(document.events)
+        stays_open = super().add(cursor, document)
+        self._begin(document.events, first)
+        return stays_open
+
+    def close(self, document: Document) -> None:
+        first = len(document.events)
+        super().close(document)
+        self._begin(document.events, first)
+
+    def held_events(self) -> list[Event]:
+        held = super().held_events()
+        return [self._start, *held] if self._start else held
+
+    def _begin(self, events: list[Event], first: int) -> None:
+        """Open the block ahead of its first event, once it has one."""
+        if self._start is None or first == len(events):
+            return
+        start, self._start = self._start, None
+        target = getattr(start, "target", None)
+        if type(events[first]) is CodeEnd and not (target and target.lines):  # which removes those lines
+            lang = self.info.removesuffix(self._code.text).rstrip()
+            events[first:first] = CodeStart(self.line, self.start, self.end, True, lang, lang), self._code
+        else:
+            events.insert(first, start)
+
+
+def code_in_info(info: str) -> tuple[str, bool]:
+    """The end of an info string that may be code, and whether it surely is."""
+    if (info.isalnum() and not _COMMAND.match(info)) or len(info) > _LONGEST:
+        return "", False
+    first = _FIRST_WORD.match(info)
+    name = first[1] if first else ""
+    rest = info[first.end() :] if first and (is_known_language(name) or name in OUTPUT_LABELS) else info
+    is_arguments = _is_arguments(name, rest)
+    target = parse_info(info)[2]
+    if target and not _STATEMENT.match(rest):
+        runs_file = is_arguments and rest == target.path and "__init__" not in rest
+        return info if runs_file else "", False
+    words = _ATTRIBUTES.sub("", rest).strip()
+    is_sure = bool(_COMMAND.match(rest) or _STATEMENT.match(rest) or _OPERATORS.search(words))
+    if is_arguments and not _STATEMENT.match(rest):
+        return info, is_sure or re.match(_OPTION_OR_VERB, rest) is not None
+    if is_sure:
+        return rest, True
+    if " " not in info or words in ("", name):
+        return "", False
+    return info if _PROGRAM.fullmatch(name) else rest, False
+
+
+def _is_arguments(name: str, rest: str) -> bool:
+    return bool((_PROGRAM.fullmatch(name) or _SHELL.fullmatch(name)) and _ARGUMENTS.match(rest))
+
+
+def _start_whole(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    found = _WHOLE_FENCE.match(cursor.text, cursor.first)
+    if found is None or _is_arguments(found[2], code := found[3]):
+        return None
+    if code.startswith(("= ", "+ ")) or (_PROGRAM.fullmatch(found[2]) and not _SIGN_OF_CODE.search(code)):
+        return None
+    return WholeFence(found)
+
+
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
-    found = _FENCE.match(cursor.text, cursor.first)
-    if found is None:
-        return None
-    lang, code = found[2], found[3]
-    is_program = _PROGRAM.fullmatch(lang)
-    if (is_program or _SHELL.fullmatch(lang)) and _ARGUMENTS.match(code):
-        return None
-    if code.startswith(("= ", "+ ")) or (is_program and not _SIGN_OF_CODE.search(code)):
-        return None
-    return OneLineFence(found)
+    opener = OPENER.match(cursor.text, cursor.first)
+    if opener is None:
+        return _start_whole(cursor, plan)
+    code, is_sure = code_in_info((opener[2] or opener[4] or "").strip(" \t"))
+    if is_sure:
+        opener = OPENER.match(cursor.text, cursor.first, len(cursor.text.rstrip(" \t")) - len(code))
+    return BegunFence(cursor, opener, opens_in_item(plan), code, is_sure) if code and opener else None
 
 
-ONE_LINE_FENCE = BlockKind("`", _start, partial=r"`{3,}+[^`]++`{1,2}")
+CODE_ON_OPENER = also_deep(BlockKind("`~", _start, partial=r"`{3,}+[^`]++`{1,2}"))

@@ -3,23 +3,25 @@
 from rillmark.dialects.chat.adjacent_citations import CITATIONS
 from rillmark.dialects.chat.alerts import ALERTS
 from rillmark.dialects.chat.autolinks import AUTOLINKS
-from rillmark.dialects.chat.backslashes import WINDOWS_PATHS
+from rillmark.dialects.chat.backslashes import BACKSLASHES
 from rillmark.dialects.chat.bare_edit import BARE_EDIT
-from rillmark.dialects.chat.bare_tex import ENVIRONMENTS
+from rillmark.dialects.chat.bare_tex import BARE_TEX
 from rillmark.dialects.chat.cjk import cjk_flanking
-from rillmark.dialects.chat.code_on_opener import ONE_LINE_FENCE
-from rillmark.dialects.chat.definitions import LOOKS_LIKE_AN_ADDRESS
+from rillmark.dialects.chat.code_on_opener import CODE_ON_OPENER
+from rillmark.dialects.chat.definitions import DEFINITIONS
 from rillmark.dialects.chat.details import DETAILS
 from rillmark.dialects.chat.double_tildes import DOUBLE_TILDES
-from rillmark.dialects.chat.fence import CHAT_FENCE, DEEP_FENCE
+from rillmark.dialects.chat.fence import CHAT_FENCES
 from rillmark.dialects.chat.file_links import FILE_LINKS, anchor_file_links
 from rillmark.dialects.chat.html_tags import HTML_TAGS, pair_tags
 from rillmark.dialects.chat.indents import forgive_indent
 from rillmark.dialects.chat.inline_math import INLINE_MATH
 from rillmark.dialects.chat.items import ITEMS
-from rillmark.dialects.chat.json_on_opener import JSON_ON_OPENER
+from rillmark.dialects.chat.labels import leaves_container
+from rillmark.dialects.chat.leading_signs import LEADING_SIGNS
 from rillmark.dialects.chat.loose_bold import pair_loose_bold
 from rillmark.dialects.chat.math_block import MATH_BLOCK, OPEN_FORMULA
+from rillmark.dialects.chat.math_fence import MATH_FENCE
 from rillmark.dialects.chat.special_names import SPECIAL_NAMES
 from rillmark.dialects.chat.stars import STARS
 from rillmark.dialects.chat.table import CHAT_TABLE
@@ -38,34 +40,35 @@ from rillmark.extensions.api.tags import tag_syntax
 from rillmark.inline.commonmark import COMMONMARK_RULES
 from rillmark.inline.parser import InlineParser
 
+ALERT_KINDS = block_kinds(ALERTS.blocks)
 _TAGS = [tag_syntax(tag) for tag in DETAILS.tags]
 
 DIALECT = Dialect(
     blocks=(
         *(tag.kind for tag in _TAGS),
         OPEN_FORMULA,
-        *block_kinds(ALERTS.blocks),
+        *LEADING_SIGNS,
+        *ALERT_KINDS,
         *SHARED_BLOCKS,
         *ITEMS,
         TIGHT_HEADING,
-        ONE_LINE_FENCE,
-        JSON_ON_OPENER,
-        DEEP_FENCE,
-        CHAT_FENCE,
+        *MATH_FENCE,
+        *CODE_ON_OPENER,
+        *CHAT_FENCES,
         BARE_EDIT,
         CHAT_TABLE,
         MATH_BLOCK,
     ),
     inline=InlineParser(
         (
-            WINDOWS_PATHS,
+            *BACKSLASHES,
             STARS,
             SPECIAL_NAMES,
             CITATIONS,
             FILE_LINKS,
             FOOTNOTE_REFERENCE,
             *INLINE_MATH,
-            *ENVIRONMENTS,
+            *BARE_TEX,
             *HTML_TAGS,
             ARRIVING_OPENER,
             *COMMONMARK_RULES,
@@ -78,9 +81,10 @@ DIALECT = Dialect(
     ),
     code_start=code_start,
     leniencies=(forgive_indent, stays_in_tag),
+    ends_laziness=leaves_container,
     paragraph_ending=("```", end_in_fence),
     header=("|", header_draft(lambda row: split_row_around_spans(row, 0))),
-    addresses=LOOKS_LIKE_AN_ADDRESS,
+    definitions=DEFINITIONS,
     tags=_TAGS,
     reasoning_tags=True,
     split_row=split_row_around_spans,

@@ -3,6 +3,9 @@
 Most lines are certain and leave at once. From a line that is code only if a closer still comes, lines
 are held. A closer makes them code. If none comes, the block ended before them, or at the held line that
 could have been its closer, and the rest is given back to the machine.
+
+A string that seems open may be a stray quote mark. It overrules a valid closer only if it ends, and the
+fences within it pair.
 """
 
 import re
@@ -16,13 +19,13 @@ from rillmark.containers.events import Event
 from rillmark.containers.lists import Item
 from rillmark.containers.plan import Plan
 from rillmark.dialects.chat.fence_outdent import PARTIAL_ITEM, Outdent
-from rillmark.dialects.chat.fence_quoting import Quoting
+from rillmark.dialects.chat.fence_quoting import Quoting, only_ends_string
 from rillmark.dialects.targets.fences import fence_start
 from rillmark.dialects.targets.info_string import info_as_meant, parse_info
 from rillmark.engine.document import Document
 from rillmark.engine.drafts import Draft
 from rillmark.engine.events import CodeEnd, CodeLine
-from rillmark.engine.leaf import Leaf, LinePlan
+from rillmark.engine.leaf import BlockKind, Leaf, LinePlan
 from rillmark.engine.leaves.fence import FENCE, OPENER, Fence
 from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
@@ -72,13 +75,15 @@ class ChatFence(Fence):
         return fence_start(self.line, self.start, self.end, self.info, document.lead_in, info_as_meant)
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
-        if self._suspect and not cursor.char:
-            return False
         outdented = plan.kept < len(plan.frames)
+        if not (outdented or self._suspect or cursor.char == self.marker[0]):
+            return True
+        left_item = outdented and self._outdent is not None and self._outdent.margin is None
+        if self._suspect and (not cursor.char or (left_item and self._quoting.string_end)):
+            return False
         if outdented and not (self._outdent and self._outdent.allows(cursor, plan, self.lang)):
             return False
         if cursor.char == self.marker[0] and self._is_inner_opener(cursor):
-            left_item = outdented and self._outdent is not None and self._outdent.margin is None
             return self._holds_fences(cursor) and not left_item
         return True
 
@@ -94,7 +99,12 @@ class ChatFence(Fence):
             return self._add_fence_line(cursor, document)
         if self._outdent and cursor.char and self._outdent.read(cursor):
             self._start_doubt(_Likely.TEXT)
+        string_end = self._quoting.string_end
         if self._quoting.read(cursor):
+            if string_end and self._fallback is not None and not self._is_paired(cursor, string_end):
+                self._held.append((cursor, CodeLine(cursor.line, cursor.offset, cursor.end, "")))  # goes back
+                self._end_at(self._fallback, document, closed=True)
+                return False
             self._depth = 0
             self._release(document)
         elif (
@@ -106,9 +116,12 @@ class ChatFence(Fence):
         return self._add_code(cursor, document)
 
     def close(self, document: Document) -> None:
-        held, index, closed = self._held, self._fallback, self._suspect
-        if closed:
-            index = len(held) - 1
+        is_overruled = self._suspect and not self._quoting.string_end  # by the fence that came last
+        self._end_at(len(self._held) - 1 if is_overruled else self._fallback, document, closed=self._suspect)
+
+    def _end_at(self, index: int | None, document: Document, *, closed: bool) -> None:
+        """End at the held line with this index, or with None before them all."""
+        held = self._held
         if index is not None:
             closer, line = held[index]
             document.events += (line for _, line in held[:index])
@@ -160,16 +173,17 @@ class ChatFence(Fence):
     def _add_fence_line(self, cursor: Cursor, document: Document) -> bool:
         bare = self._is_near_margin(cursor) and self.is_marker_only(cursor)
         quoting = self._quoting
-        quoted = (
-            quoting.in_edit or quoting.takes_fence(cursor) or (quoting.string_end and cursor.gap > self._gap)
-        )
-        if quoted or (self.lang in _DIFFS and cursor.gap == self._gap + 1):
+        in_diff = self.lang in _DIFFS and cursor.gap == self._gap + 1
+        if quoting.in_edit or quoting.takes_fence(cursor) or in_diff:
             self._start_doubt(_Likely.CODE, may_close=bare)
+        elif quoting.string_end and cursor.gap > self._gap:
+            self._start_doubt(_Likely.CODE, may_close=bare)
+            self._depth += -1 if self._depth and self.is_marker_only(cursor) else 1
         elif self._is_inner_opener(cursor):
             self._depth += 1
             if self.lang.lower() in _PLAIN_TEXT:
                 self._start_doubt(_Likely.TEXT)
-        elif bare and self._depth:
+        elif bare and self._depth and not (self._fallback is not None and self._introduces()):
             return self._add_inner_closer(cursor, document)
         elif bare and self._may_open(cursor):
             self._start_doubt(_Likely.CODE if self.lang.lower() in _MARKDOWN else _Likely.TEXT)
@@ -183,7 +197,7 @@ class ChatFence(Fence):
 
     def _add_inner_closer(self, cursor: Cursor, document: Document) -> bool:
         self._depth -= 1
-        if self._fallback and not self._depth:
+        if self._fallback and not (self._depth or self._quoting.string_end):
             self._fallback = None  # that line was an opener
         stays_open = self._add_code(cursor, document)
         self._start_doubt(_Likely.CODE)
@@ -226,6 +240,10 @@ class ChatFence(Fence):
         self._held.clear()
         self._doubt = self._fallback = None
 
+    def _is_paired(self, cursor: Cursor, string_end: str) -> bool:
+        """Whether the fences pair in the string that this line ends. A prompt may end in an opener."""
+        return not self._depth or (self._depth == 1 and only_ends_string(cursor.content(), string_end))
+
     def _is_near_margin(self, cursor: Cursor) -> bool:
         reach = CODE_INDENT if self.indent < CODE_INDENT else self.indent + 1
         return cursor.indent < reach or bool(self._outdent and self._outdent.applies(cursor))
@@ -265,17 +283,22 @@ def is_in_item(frames: Iterable[Container]) -> bool:
     return any(type(frame) is Item for frame in frames)
 
 
+def opens_in_item(plan: Plan) -> bool:
+    return is_in_item((*plan.frames[: plan.kept], *plan.opened))
+
+
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     opener = OPENER.match(cursor.text, cursor.first)
-    if opener is None:
-        return None
-    return ChatFence(cursor, opener, is_in_item((*plan.frames[: plan.kept], *plan.opened)))
+    return None if opener is None else ChatFence(cursor, opener, opens_in_item(plan))
 
 
-def _start_deep(cursor: Cursor, plan: LinePlan) -> Leaf | None:
-    """Too far right in an item, or right under a line of text. Elsewhere it is indented code."""
-    return _start(cursor, plan) if plan.above or type(plan.parent) is Item else None
+def also_deep(kind: BlockKind) -> tuple[BlockKind, BlockKind]:
+    """An opener may stand too far right in an item, or right under text. Elsewhere that is indented code."""
+
+    def start(cursor: Cursor, plan: LinePlan) -> Container | Leaf | None:
+        return kind.start(cursor, plan) if plan.above or type(plan.parent) is Item else None
+
+    return kind, BlockKind("`", start, FENCE.partial, deep=True)
 
 
-CHAT_FENCE = FENCE._replace(start=_start)
-DEEP_FENCE = FENCE._replace(triggers="`", start=_start_deep, deep=True)
+CHAT_FENCES = also_deep(FENCE._replace(start=_start))

@@ -6,14 +6,22 @@ from rillmark.inline.compiling import mypyc_attr
 from rillmark.inline.patterns import pattern
 
 _STRING_MARK = pattern(r"\"\"\"|'''|(?<![\w)])<<<?(?:[-~]?['\"]?| ['\"]| (?=EO[A-Z]\b))([A-Z_]{2,20})\b")
-#: A string that opens where its line ends, or with a mark of its own, and what ends it.
+#: The languages in which a string may go on over a line's end, how such a line looks, and what ends it.
 _LONG_STRINGS = (
-    (pattern(r'(?<!\w)r#"(?!.*"#)'), '"#'),
-    (pattern(r'(?<!\w)R"\((?!.*\)")'), ')"'),
-    (pattern(r'\A[^"#/\']*(?:[=( @]"|(?:echo|printf|-m) "[^"]+)\Z'), '"'),
-    (pattern(r"\A[^`#/\"']*(?:[=(:]|\breturn) ?\w*`[^`]*\Z"), "`"),
+    ("rust rs", pattern(r'(?<!\w)r#"(?!.*"#)'), '"#'),
+    ("cpp c++ cc cxx", pattern(r'(?<!\w)R"\((?!.*\)")'), ')"'),
+    (
+        "bash sh shell zsh powershell php ruby rb perl rust rs r csharp cs",
+        pattern(r'\A[^"#/\']*(?:[=( @]"|(?:echo|printf|-m) "[^"]+)\Z'),
+        '"',
+    ),
+    (
+        "javascript js jsx typescript ts tsx vue svelte html go golang",
+        pattern(r"\A[^`#/\"']*(?:[=({,] ?\w*|(?::|\breturn) \w*)`[^`]*\Z"),
+        "`",
+    ),
 )
-_LONG_STRING_ENDS = frozenset(end for _, end in _LONG_STRINGS)
+_LONG_STRING_ENDS = frozenset(end for _, _, end in _LONG_STRINGS)
 _LONGEST_OPENING = 200
 _SCALAR_HEADER = pattern(r"(?:: |- )[ \t]*[|>][-+1-9]{0,2}[ \t]*(?:#.*)?\Z")
 _HAS_SCALARS = frozenset({"yaml", "yml", ""})
@@ -26,10 +34,10 @@ class Quoting:
     `_scalar_gap` is the column of the key whose YAML block scalar is open.
     """
 
-    __slots__ = ("_has_scalars", "_scalar_fences", "_scalar_gap", "in_edit", "string_end")
+    __slots__ = ("_has_scalars", "_lang", "_scalar_fences", "_scalar_gap", "in_edit", "string_end")
 
     def __init__(self, lang: str) -> None:
-        self._has_scalars = lang in _HAS_SCALARS
+        self._lang, self._has_scalars = lang, lang in _HAS_SCALARS
         self._scalar_gap: int | None = None
         self._scalar_fences = 0
         self.in_edit = False
@@ -61,8 +69,7 @@ class Quoting:
                 and not (was_in_string or self.in_edit)
                 and _may_open_string(text)
             ):
-                line = text[:_LONGEST_OPENING]
-                self.string_end = next((end for start, end in _LONG_STRINGS if start.search(line)), "")
+                self.string_end = _string_opened(text[:_LONGEST_OPENING], self._lang)
         elif self.in_edit:
             self.in_edit = not REPLACE_MARKER.match(text, cursor.first)
             return not self.in_edit
@@ -85,6 +92,19 @@ class Quoting:
         self._scalar_gap = cursor.gap if _SCALAR_HEADER.search(cursor.text[-_LONGEST_OPENING:]) else None
         self._scalar_fences = 0
         return had_pairs
+
+
+def _string_opened(line: str, lang: str) -> str:
+    for languages, opening, end in _LONG_STRINGS:
+        if lang in languages.split() and opening.search(line):
+            return end
+    return ""
+
+
+def only_ends_string(line: str, end: str) -> bool:
+    """Whether the line ends a string as no sentence would."""
+    line = line.rstrip(" \t;,)]}")
+    return line == end or (len(end) > 2 and (line.startswith(end) or line.endswith(end)))
 
 
 def _may_open_string(text: str) -> bool:

@@ -4,10 +4,11 @@ import re
 
 from rillmark.containers.cursor import CODE_INDENT, Cursor
 from rillmark.containers.lists import Item, List
-from rillmark.containers.plan import Plan
 from rillmark.dialects.chat.indents import BULLETS, INDENT, MARKER, WIDE_SPACES, take_wide_indent
+from rillmark.dialects.chat.labels import stands_apart
 from rillmark.dialects.gfm.tasks import with_tasks
-from rillmark.engine.leaf import BlockKind
+from rillmark.engine.leaf import BlockKind, LinePlan
+from rillmark.engine.leaves.paragraph import ParagraphLeaf
 from rillmark.inline.patterns import pattern
 
 #: It counts as part of the marker.
@@ -19,7 +20,7 @@ _CODE = pattern(r"[ \t]+(?:[a-z_][\w.-]{0,23}(?:[:(\[;]| ?=)|[./{}@$<#-]|[\"'][\
 _SENTENCE = pattern(r"[ \t]+(?:\*\*|[A-Z][a-z]|[^\x00-\x7f])")
 
 
-def _start(cursor: Cursor, plan: Plan) -> Item | None:
+def _start(cursor: Cursor, plan: LinePlan) -> Item | None:
     text = cursor.text
     spaces = INDENT.match(text, cursor.first) if cursor.char in WIDE_SPACES else None
     marker = MARKER.match(text, spaces.end() if spaces else cursor.first)
@@ -34,23 +35,31 @@ def _start(cursor: Cursor, plan: Plan) -> Item | None:
     return Item(cursor, width, marker[0][-1], int(marker[1]) if marker[1] else None)
 
 
-def _is_meant(cursor: Cursor, plan: Plan, marker: re.Match[str]) -> bool:
+def _is_meant(cursor: Cursor, plan: LinePlan, marker: re.Match[str]) -> bool:
     rest = cursor.text[marker.end() :].lstrip(" \t")
     if cursor.indent >= CODE_INDENT:
         return bool(rest.strip(" \t" + cursor.char)) and not _is_indented_code(cursor, plan, marker)
     if marker[1]:
-        return bool(rest) and len(marker[1]) < 3 and plan.above.rstrip().endswith(_ENDINGS)
+        return bool(rest) and len(marker[1]) < 3 and _is_complete(plan)
     return cursor.char == "•" and rest[:1] not in "•"
 
 
-def _is_indented_code(cursor: Cursor, plan: Plan, marker: re.Match[str]) -> bool:
+def _is_complete(plan: LinePlan) -> bool:
+    """Whether the text above stands by itself. It may have ended the list that goes on here."""
+    paragraph = plan.previous
+    return isinstance(paragraph, ParagraphLeaf) and (
+        plan.above.rstrip().endswith(_ENDINGS) or stands_apart(paragraph.lines[0])
+    )
+
+
+def _is_indented_code(cursor: Cursor, plan: LinePlan, marker: re.Match[str]) -> bool:
     text, parent, above, sign = cursor.text, plan.parent, plan.above, marker[0][-1]
     if (type(parent) is List and parent.marker == sign) or above.rstrip(" *").endswith((":", "：")):
         return False
     if text[: cursor.first].isascii() and not (above and parent) and _CODE.match(text, marker.end()):
         return True
     if sign == "+":
-        return not above or "=" in above or above[0] == "+"  # a diff, or more of a sum
+        return not above  # a diff
     is_listing = not (above or _SENTENCE.match(text, marker.end()))
     return is_listing and int(marker[1] or 0) > 1
 

@@ -111,13 +111,16 @@ class MathLeaf(Leaf):
         line = line.rstrip()
         return line[:-1], line[-1]
 
+    def tex(self, lines: list[str]) -> str:
+        return "\n".join(lines).lstrip()
+
     def _provisional(self, lines: list[str], end: int) -> list[Event]:
-        tex = "\n".join(lines).lstrip()
+        tex = self.tex(lines)
         return [MathBlock(self.line, self.start, end, tex, closed=False)] if tex else []
 
     def _emit(self, document: Document, *, closed: bool) -> None:
         document.events.append(
-            MathBlock(self.line, self.start, self._end, "\n".join(self.lines).strip(), closed)
+            MathBlock(self.line, self.start, self._end, self.tex(self.lines).rstrip(), closed)
         )
 
 
@@ -172,8 +175,7 @@ def _is_in_environment(source: str, line: str) -> bool:
 def _continue_formula(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     """Inside a formula that opened in mid-line, `- b`, `=` and the closer start no block."""
     paragraph = plan.previous
-    if not (plan.interrupts and isinstance(paragraph, ParagraphLeaf)):
-        return None
+    assert isinstance(paragraph, ParagraphLeaf)
     source = "\n".join(paragraph.lines[-_LOOK_BACK:])
     if source.count("$$") % 2:
         opener = source.rindex("$$")
@@ -186,7 +188,7 @@ def _continue_formula(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     return None if _is_markdown(text) or reads_as_prose(text) or not (text or so_far.strip()) else paragraph
 
 
-OPEN_FORMULA = BlockKind("-+*=>$\\", _continue_formula)
+OPEN_FORMULA = BlockKind("-+*=>$\\", _continue_formula, under_text=True)
 MATH_BLOCK = BlockKind(
     "$\\", _start, partial=r"\$|\\(?:b[egin]{0,4}(?:\{[a-zA-Z*]*)?)?|\\\[[\d, ]{1,8}\\?\]?"
 )

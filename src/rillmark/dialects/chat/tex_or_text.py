@@ -12,8 +12,12 @@ _WORD = pattern(
     rf"|[{CJK_LETTERS}\u00e0-\u00f6\u0400-\u0e7f]"
 )
 _CANNOT_BE_TEX = pattern(
-    r'\A(?:[),;:?@#/]|\.\D)|(?<![\^_\\{])[-/(\[:,*+~–—→]\Z|\S=\Z|\*\*|~/|\]\(|\A[^\\]*"[^\\]*\Z'
+    r'\A(?:[),;:?@#/]|\.\D)|(?<![\^_\\{])[/(\[*~–—→]\Z|(?<![\^_{*])\*\*|~/|\A[^\\]*"[^\\]*\Z'
+    r"|\]\((?:[/#.]|[^\s()]*(?:://|\w\.[a-z]{2}))"  # a link, unlike `[a](b+c)`
 )
+#: As between two variables or prices, in `$a,$b` or `$5-$10`, and also where a sentence goes on after math.
+_OPEN_END = pattern(r"(?:(?<![\^_\\{])[-:,+]|\S=)\Z")
+_GAP_AFTER = pattern(rf"\s|\Z|[*_]+(?:\s|\Z)|\\_|[{CJK_LETTERS}]")
 #: So plainly TeX that a letter or digit may touch its dollars: `H$_2$O`, `3$\times$3`.
 _UNMISTAKABLE = pattern(r"\\[a-zA-Z]+(?:[^$]*\S)?|[_^](?:[\w+*-]|\{[^{}]*\}|\\[a-z]+)")
 _NAME_AFTER = pattern(r"(?!(?:th|st|nd|rd|s)\b)[a-zA-Z0-9_{$@#]|\.\d")
@@ -50,8 +54,13 @@ def is_dollar_math(source: str, start: int, end: int) -> bool:
     """For the text from one single dollar to the end of the next."""
     content = source[start + 1 : end - 1]
     tex = content.strip()
-    if not tex or (_CANNOT_BE_TEX.search(tex) and content not in ("+", "-")):
+    if not tex or _CANNOT_BE_TEX.search(tex):
         return False
+    if _OPEN_END.search(tex) and content not in ("+", "-"):
+        is_price = tex[0].isdigit() and tex[-1] != "," and not _TEX_SIGN.search(tex[:-1])
+        is_padded = tex != content and "\\" not in tex
+        if is_price or is_padded or reads_as_prose(tex[:-1]) or not _GAP_AFTER.match(source, end):
+            return False
     before = source[max(start - 2, 0) : start]
     if (before[-1:].isascii() and before[-1:].isalnum()) or _NAME_AFTER.match(source, end):
         return _UNMISTAKABLE.fullmatch(content) is not None

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.lists import Item
-from rillmark.containers.plan import Plan
+from rillmark.engine.leaf import LinePlan
 
 _BOX = re.compile(r"\[([ xX])\][ \t]")
-_ItemStart = Callable[[Cursor, Plan], Item | None]
+_ItemStart = Callable[[Cursor, LinePlan], Item | None]
 
 
 def with_tasks(start_item: _ItemStart) -> _ItemStart:
-    def start(cursor: Cursor, plan: Plan) -> Item | None:
+    def start(cursor: Cursor, plan: LinePlan) -> Item | None:
         item = start_item(cursor, plan)
         if (
             item

@@ -50,6 +50,10 @@ class Page:
     def fill(self, leaf: Place, html: str) -> None:
         raise NotImplementedError
 
+    def drop(self, leaf: Place) -> None:
+        """Remove a leaf, with its element."""
+        raise NotImplementedError
+
     def wrap(self, bare: Place, pairs: Sequence[TagPair]) -> Place:
         """Put a bare paragraph into these elements, outermost first."""
         raise NotImplementedError

@@ -240,12 +240,24 @@ class Walk:
 
     @_on(leaves.Revision)
     def _revision(self, event: leaves.Revision) -> None:
-        if event.start in self._held:
+        if event.start not in self._held:
+            return
+        if type(event.leaf) is leaves.Paragraph and not event.leaf.inlines:
+            self._drop(event.start)
+        else:
             self._fill(event.leaf)
             if self._inline.cited or event.leaf.unresolved:
                 self._hold(event.leaf, *self._held[event.start])
             else:
                 del self._held[event.start]
+
+    def _drop(self, start: int) -> None:
+        """A revision has left nothing of a paragraph."""
+        self._page.drop(self._held.pop(start)[0][0])
+        block = self._top
+        while block.outer is not block:
+            block.bare = block.bare and [each for each in block.bare if each[1] != start]
+            block = block.outer
 
     # Containers.
 

@@ -67,6 +67,12 @@ class HtmlWriter(Page):
         index, opening, closing = leaf
         self._parts[index - self._taken] = f"{opening}{html}{closing}"
 
+    def drop(self, leaf: _Part) -> None:
+        parts = self._parts
+        parts[leaf[0] - self._taken] = ""
+        while len(parts) > 1 and not parts[-1]:  # the last one tells whether a line is open
+            parts.pop()
+
     def wrap(self, bare: _Part, pairs: Sequence[TagPair]) -> _Part:
         parts, index = self._parts, bare[0] - self._taken
         tags = pairs[0] if len(pairs) == 1 else nested(pairs)

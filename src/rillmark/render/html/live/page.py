@@ -49,6 +49,9 @@ class LivePage(Page):
     def fill(self, leaf: Node, html: str) -> None:
         leaf.show(html, self._tree.ops, in_one_piece=self._unsafe)
 
+    def drop(self, leaf: Node) -> None:
+        self._tree.remove(leaf)
+
     def loosen(self, tight_list: Node) -> bool:
         tight_list.loose = True
         self._tree.ops.append(["loose", tight_list.parent])

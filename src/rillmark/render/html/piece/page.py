@@ -59,6 +59,9 @@ class PiecePage(Page):
         depth, kind, tag, _ = self.nodes[index]
         self.nodes[index] = depth, kind, tag, f"{opening}{html}{closing}"
 
+    def drop(self, leaf: _Place) -> None:
+        self.nodes[leaf[0]] = self.nodes[leaf[0]][0], "open", "", ""
+
     def wrap(self, bare: _Place, pairs: Sequence[TagPair]) -> _Place:
         index, tags = bare[0], nested(pairs)
         depth, _, _, html = self.nodes[index]

@@ -1,0 +1,60 @@
+"""A label, or an outline's next letter, right under an item. The spec would add it to the item's text."""
+
+from rillmark.containers.cursor import Cursor
+from rillmark.containers.lists import Item
+from rillmark.dialects.chat.indents import WIDE_SPACES
+from rillmark.engine.leaf import LinePlan
+from rillmark.engine.leaves.paragraph import ParagraphLeaf
+from rillmark.inline.patterns import pattern
+
+_FIRST = r"[^\W\d_a-z]|\d{1,4} ?[^\W\d_]|[\u2600-\u27bf【\U0001f300-\U0001faff]"
+#: `Vegetables:`, or a line in bold.
+_LABEL = pattern(
+    rf"(?:(?:[*_]{{1,3}}|(?={_FIRST}))[^:：。]{{1,80}}[:：][*_]{{0,3}}"
+    r"|\*\*[^*]{1,80}\*\*(?: ?\([^()]{1,40}\))?:?)\s*\Z"
+)
+#: `B. Tools`, `(b) Tools`, `IV. Tools`, `Step 2: Tools` and `二、工具`.
+_OUTLINE = pattern(
+    r"\*{0,2}(?:\(?([A-Za-z]|[IVX]{2,5}|[ivx]{2,5})(?:\)|\.(?! ?[A-Za-z]\.))\*{0,2}[ \t]"
+    r"|[A-Z][a-z]{0,11} ?(?:\d{1,3}|[A-Z])\*{0,2}(?: ?\([^()]{1,30}\))?(?::| [-–—] )"
+    r"|\((\d{1,2})\) |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]"
+    r"|[（(]?([一二三四五六七八九十]{1,3})[、）)]|(\d{1,2})[．、]|第[\d一二三四五六七八九十]{1,3}[步章部节條条])"
+)
+_FIRST_OF_OUTLINE = ("A", "a", "I", "i", "1", "一")
+#: `Total: 5`
+_FIELD = pattern(rf"\*{{0,2}}(?={_FIRST})(?:[^\s:：。]{{1,20}} ?){{1,4}}?(?::\*{{0,2}} |：)")
+_BEGINNING = pattern(rf"\*{{0,2}}(?:{_FIRST})")
+_SENTENCE = pattern(rf"\*{{0,2}}(?:{_FIRST}).*[.!?。:：]\*{{0,2}}\s*\Z")
+#: An item whose text is still to come: it is a title, or it breaks off in a sentence.
+_GOES_ON = pattern(
+    r"(?:[,，、(=→]| (?:an?|the|and|or|of|to|in|on|at|by|for|with|from|as|is|are|that|like|see))\s*\Z"
+)
+_TITLE = pattern(r"[:：?？]\**\s*\Z|\A\*\*[^*]+\*\*\s*\Z")
+_LONGEST = 400
+
+
+def stands_apart(line: str) -> bool:
+    line = line[:_LONGEST]
+    return any(shape.match(line) for shape in (_LABEL, _OUTLINE, _FIELD, _SENTENCE))
+
+
+def leaves_container(cursor: Cursor, plan: LinePlan, paragraph: ParagraphLeaf) -> bool:
+    """Whether a lazy line begins a paragraph of its own. The further left of the item, the likelier."""
+    line, above = cursor.text[cursor.first : cursor.first + _LONGEST], plan.above[-_LONGEST:]
+    if cursor.char in WIDE_SPACES or _GOES_ON.search(above[-20:]):
+        return False
+    item, outline = plan.frames[-1], _OUTLINE.match(line)
+    if type(item) is Item and cursor.gap < item.gap:
+        if any(type(frame) is Item and frame.number is not None for frame in plan.frames[plan.kept : -1]):
+            return stands_apart(line)  # or the list's next number would join it
+        return _BEGINNING.match(line) is not None or line.rstrip().endswith(":") or stands_apart(line)
+    if type(item) is Item and cursor.gap > item.gap and plan.kept == len(plan.frames) - 1:
+        return False  # it is indented under the item, if too little
+    if outline:  # unless it is one of the item's own choices
+        is_first = outline.lastindex and outline[outline.lastindex] in _FIRST_OF_OUTLINE
+        return not (is_first or any(map(_OUTLINE.match, paragraph.lines[-8:])))
+    if _TITLE.search(above) or len(paragraph.lines) > 1:
+        return False
+    if type(item) is Item and item.number is not None:  # which often has lines of its own, unindented
+        return item.number > 1 and _LABEL.match(line) is not None
+    return bool(_LABEL.match(line) or _FIELD.match(line))

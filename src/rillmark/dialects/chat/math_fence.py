@@ -1,0 +1,48 @@
+"""A `math` fence is display math, as on GitHub. A `latex` fence shows source, and stays code."""
+
+from rillmark.containers.cursor import Cursor
+from rillmark.containers.plan import Plan
+from rillmark.dialects.chat.fence import also_deep
+from rillmark.dialects.chat.math_block import MathLeaf
+from rillmark.engine.document import Document
+from rillmark.engine.drafts import Draft
+from rillmark.engine.leaf import BlockKind, Leaf, LinePlan
+from rillmark.inline.patterns import pattern
+
+_OPENER = pattern(r"(`{3,}+|~{3,}+)[ \t]*(?i:math|katex)[ \t]*\Z")
+#: Models write these inside the fence as well.
+_DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$"))
+
+
+class MathFence(MathLeaf):
+    __slots__ = ()
+    owns_blank_lines = True
+
+    def claims(self, cursor: Cursor, plan: Plan) -> bool:
+        if cursor.text.startswith(self.closer, cursor.first):
+            return not cursor.content().strip(cursor.char + " \t")  # else its closer was forgotten
+        return plan.kept == len(plan.frames) or super().claims(cursor, plan)
+
+    def add(self, cursor: Cursor, document: Document) -> bool:
+        if cursor.text.startswith(self.closer, cursor.first):
+            self.closer = cursor.content()  # which may be longer
+        return super().add(cursor, document)
+
+    def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
+        return None if cursor.char == self.closer[0] else super().draft(cursor, plan, document)
+
+    def tex(self, lines: list[str]) -> str:
+        tex = "\n".join(lines).lstrip()
+        for opener, closer in _DELIMITERS:
+            if tex.startswith(opener):
+                inside, _, after = tex.removeprefix(opener).partition(closer)
+                return tex if after.strip() else inside.lstrip()
+        return tex
+
+
+def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
+    opener = _OPENER.match(cursor.text, cursor.first)
+    return None if opener is None else MathFence(cursor, opener[0], opener[1])
+
+
+MATH_FENCE = also_deep(BlockKind("`~", _start))
