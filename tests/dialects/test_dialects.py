@@ -33,8 +33,10 @@ def test_gfm_agrees_with_cmark_gfm(text):
     assert undecided_differences(text, "gfm") == []
 
 
-def test_shared_chat_cases():
-    cases = read_rows(shared_path("cases/chat.jsonl"))
+@pytest.mark.parametrize("name", ["chat", "habits"])
+def test_chat_cases(name):
+    own = Path(__file__).with_name(f"{name}.jsonl")
+    cases = read_rows(own if own.exists() else shared_path(f"cases/{name}.jsonl"))
     assert cases
     for case in cases:
         page = rillmark.to_html(list(case["markdown"]))
