@@ -165,9 +165,7 @@ async def test_a_redis_that_loses_its_data_fails_the_answer_everywhere(server):
         with redis.Redis.from_url(server.url) as client:
             client.flushall()
         assert await read_to_end(frames, view) == ("failed", to_html("One") + FAILED)
-        source.say(" two")
-        await until(lambda: told)
-        assert source.closed and (told[0].outcome, told[0].text) == ("failed", "One two")
+        assert source.closed and (told[0].outcome, told[0].text) == ("failed", "One")
 
 
 @on_loop
@@ -186,3 +184,92 @@ async def test_without_redis_nobody_waits_for_ever_and_the_owner_still_stores(se
         with redis_server(server.port):
             await other.start("b", "Back")
             assert (await owner.wait("b")).text == "Back"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "decode_responses=True",
+        "decode_responses=False",  # redis-py takes any text for true.
+        "protocol=3",
+        "legacy_responses=False",
+        "encoding=ascii&encoding_errors=replace",
+        "max_connections=1&timeout=0.001&socket_timeout=0.001",
+    ],
+)
+@on_loop
+async def test_the_options_of_a_url_that_other_clients_share_change_nothing(server, options, caplog):
+    url = f"{server.url}?db=3&{options}&client_name=ours"
+    async with AnswerHub(url, lease=LEASE) as owner, AnswerHub(url, lease=LEASE) as other:
+        await owner.start("雨", source := Model("One"))
+        await owner.start("雪", "Another")
+        await read_until(frames := other.frames("雨"), view := HtmlView(), "One")
+        source.say(" two")
+        await read_until(frames, view, "two")
+        assert (await other.stop("雨")).outcome == "stopped"
+        assert await read_to_end(frames, view) == ("stopped", to_html("One two") + STOPPED)
+        with redis.Redis.from_url(server.url) as client:
+            assert ("ours", "3") in {(each["name"], each["db"]) for each in client.client_list()}
+    assert not caplog.records
+
+
+def test_a_client_is_no_url():
+    with pytest.raises(TypeError, match="URL"):
+        AnswerHub(redis.Redis(decode_responses=True))
+
+
+@on_loop
+async def test_an_answer_that_ended_while_redis_restarted_is_complete_for_its_readers(server):
+    async with AnswerHub(server.url, lease=2) as owner, AnswerHub(server.url, lease=2) as other:
+        await owner.start("a", source := Model("One"))
+        await read_until(frames := other.frames("a"), view := HtmlView(), "One")
+        server.kill()
+        server.wait()
+        source.say(" two", None)
+        await owner.wait("a")
+        with redis_server(server.port):
+            assert await read_to_end(frames, view) == ("complete", to_html("One two"))
+
+
+@on_loop
+async def test_an_answer_that_vanished_with_its_ending_is_not_called_failed(server):
+    async with AnswerHub(server.url, lease=LEASE) as other:
+        with worker(server):
+            await read_until(frames := other.frames("a"), view := HtmlView(), "bo")
+        with redis.Redis.from_url(server.url) as client:
+            client.flushall()
+        with pytest.raises(ConnectionError):
+            await read_to_end(frames, view)
+        assert view.outcome is None and await other.get("a") is None
+
+
+@on_loop
+async def test_after_an_outage_a_worker_has_time_to_write_its_ending(server):
+    """Every lease has lapsed by then, and a reader's worker may be the first to come back."""
+    with worker(server) as owner, redis.Redis.from_url(server.url) as client:
+        async with AnswerHub(server.url, lease=LEASE) as other:
+            await read_until(other.frames("a"), HtmlView(), "bo")
+            owner.send_signal(signal.SIGSTOP)
+            server.send_signal(signal.SIGSTOP)
+            await asyncio.sleep(1.5 * LEASE)
+            server.send_signal(signal.SIGCONT)
+            assert not client.keys("rillmark:worker:*")
+            assert (await other.get("a")).outcome is None
+            owner.send_signal(signal.SIGCONT)
+            assert (await other.stop("a")).outcome == "stopped"
+
+
+@on_loop
+async def test_a_redis_that_goes_back_to_a_backup_leaves_no_reader_waiting(server):
+    async with AnswerHub(server.url, lease=LEASE) as owner, AnswerHub(server.url, lease=LEASE) as other:
+        await owner.start("a", source := Model("One"))
+        await read_until(other.frames("a"), HtmlView(), "One")
+        with redis.Redis.from_url(server.url) as client:
+            backup = {key: client.dump(key) for key in client.keys("rillmark:[af]*")}
+            source.say(" two", None)
+            await other.wait("a")
+            for key, value in backup.items():
+                client.restore(key, 600_000, value, replace=True)
+        with pytest.raises(ConnectionError):
+            await other.wait("a")
+        assert await other.get("a") is None

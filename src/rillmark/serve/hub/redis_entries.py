@@ -28,6 +28,10 @@ class Entry(NamedTuple):
     oldest_needed: str | None = None
 
 
+#: Ends a stream whose true end Redis has lost.
+GONE = Entry(LAST, {"gone": ""})
+
+
 def last_entry(error: str | None, failure: str | None = None, usage: Usage | None = None) -> Entry:
     return Entry(
         LAST, {"end": compact({"error": error, "failure": failure, "usage": usage and asdict(usage)})}
@@ -39,6 +43,7 @@ class Original:
 
     def __init__(self, answer: LiveAnswer, wake: Callable[["Original"], None]) -> None:
         self.answer = answer
+        self.vanished = False  # Redis has lost its stream, which its ending makes anew.
         self._reader = Reader(lambda: wake(self))
         answer.readers.add(self._reader)
         self._number = 0
@@ -74,12 +79,15 @@ class Original:
 
 
 class Copy:
-    """`cursor` is the id of the last entry read. `wanted` says that the answer was asked for lately."""
+    """`cursor` is the id of the last entry read. `wanted` says that the answer was asked for lately.
+
+    `misses` counts the times that its stream was not found.
+    """
 
     def __init__(self, answer: LiveAnswer, worker: str) -> None:
         self.answer, self.worker = answer, worker
         self.cursor = "0-0"
-        self.wanted = True
+        self.wanted, self.gone, self.misses = True, False, 0
 
     def take(self, entries: list[tuple[bytes, dict[bytes, bytes]]]) -> None:
         for identity, fields in entries:
@@ -87,6 +95,10 @@ class Copy:
             if step <= 0:
                 continue
             self.cursor = identity.decode()
+            if b"gone" in fields:
+                self.gone = True
+                self.answer.abandon()
+                return
             if self.cursor == LAST:
                 self._end(**json.loads(fields[b"end"]))
                 return

@@ -5,7 +5,7 @@
 | `answer:ID` | The answer's key and its worker |
 | `frames:KEY` | Its stream of entries |
 | `worker:NAME` | Nothing: it is the worker's lease, which lapses unless it is renewed |
-| `inbox:NAME` | A stream of the answers that the worker is asked to stop |
+| `inbox:NAME` | A stream of the answers that the worker is asked to stop, or whether it still runs them |
 
 Every key expires. However many answers and readers it has, a worker runs three tasks: one writes all its own
 answers, one reads all that it copies, and one keeps its keys from expiring and checks the others' leases.
@@ -13,31 +13,43 @@ answers, one reads all that it copies, and one keeps its keys from expiring and 
 
 import asyncio
 import json
+import math
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import Context
 from time import monotonic
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from redis.asyncio import BlockingConnectionPool, Redis
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from rillmark.serve.hub.job import LOG
 from rillmark.serve.hub.live_answer import LiveAnswer, compact
-from rillmark.serve.hub.redis_entries import Copy, Entry, Original, last_entry
+from rillmark.serve.hub.redis_entries import GONE, LAST, Copy, Entry, Original, last_entry
 from rillmark.serve.hub.redis_lease import Lease, milliseconds
 from rillmark.serve.hub.ticks import Ticks
 
 _CONNECTIONS = 16
 #: Between two rounds of writing, or of reading, so that each carries many answers.
 _PAUSE_SECONDS = 0.01
+_WATCHES_A_LEASE = 4
 _INBOX_ENTRIES = 10_000
 _LOST = "the answer's worker died, or lost its connection to Redis"
+#: Options of a URL that change the shape of keys and replies, or would starve the read that blocks.
+_NOT_FROM_URL = {
+    *("decode_responses", "encoding", "encoding_errors", "legacy_responses", "protocol"),
+    *("max_connections", "socket_timeout", "timeout"),
+}
 
 
 class RedisStore:
     def __init__(self, url: str, prefix: str, keep: float, lease: float) -> None:
+        if not isinstance(url, str):
+            raise TypeError("the hub makes its own connections: give it Redis's URL, as a string")
+        address, _, query = url.partition("?")
+        url = f"{address}?{urlencode([pair for pair in parse_qsl(query) if pair[0] not in _NOT_FROM_URL])}"
         pool = BlockingConnectionPool.from_url(
             url,
             max_connections=_CONNECTIONS,
@@ -52,10 +64,11 @@ class RedisStore:
         self._name = ""  # chosen at the first use, since workers may be forked from one process
         self._inbox_cursor = b"0-0"
         self._originals: dict[str, Original] = {}  # by id, until their ends are written
+        self._writing: set[str] = set()  # their streams, from before Redis has them
         self._copies: dict[str, Copy] = {}  # by stream
         self._unwritten: set[Original] = set()
         self._news = asyncio.Event()
-        self._reached_at = 0.0
+        self._reached_at, self._failed_at = 0.0, -math.inf
         self._own_lease: Lease | None = None
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -66,7 +79,9 @@ class RedisStore:
         original, stream = Original(answer, self._note_news), self._stream(answer)
         (first,) = original.entries()
         record, life = compact([answer.key, self._name]), self._keep_ms + self._lease_ms
-        with _reaching_redis():
+        self._writing.add(stream)
+        with _reaching_redis(), ExitStack() as unless_added:
+            unless_added.callback(self._writing.remove, stream)
             steps = self._redis.pipeline()
             steps.set(worker, "", px=self._lease_ms)
             steps.xadd(stream, first.fields, first.id).pexpire(stream, life)
@@ -74,6 +89,7 @@ class RedisStore:
             if not (await steps.execute())[-1]:
                 await self._redis.delete(stream)
                 return False
+            unless_added.pop_all()
         self._originals[answer.id] = original
         return True
 
@@ -89,15 +105,16 @@ class RedisStore:
             stream = self._stream(copy.answer)
             if stream not in self._copies:
                 await self._declare_lost([copy])
-                if not (entries := await self._redis.xrange(stream)):
+                copy.take(entries := await self._redis.xrange(stream))
+                if copy.gone or not entries:
                     return None
-                copy.take(entries)
                 if copy.answer.closed:
                     return copy.answer
             shared = self._copies.setdefault(stream, copy)
             shared.wanted = True
             if shared is copy:  # The read in progress does not cover the new stream.
                 await self._post(self._name, {"wake": ""})
+                await self._post(worker, {"check": stream})
         return shared.answer
 
     async def stop(self, answer: LiveAnswer) -> None:
@@ -126,7 +143,7 @@ class RedisStore:
             rounds = (
                 (self._write, _PAUSE_SECONDS),
                 (self._read, _PAUSE_SECONDS),
-                (self._watch, self._lease / 4),
+                (self._watch, self._lease / _WATCHES_A_LEASE),
             )
             # They outlast the request that happened to come first, and should not carry its context.
             self._tasks = [asyncio.create_task(self._repeat(*each), context=Context()) for each in rounds]
@@ -140,7 +157,9 @@ class RedisStore:
             except Exception:
                 if not failing:
                     LOG.exception("the hub cannot use Redis, and keeps trying")
-                failing = True
+                failing, self._failed_at = True, monotonic()
+                for original in self._originals.values():  # Redis may come back with less than it had.
+                    original.note_loss()
             await asyncio.sleep(self._lease / 20 if failing else pause)
 
     def _note_news(self, original: Original) -> None:
@@ -154,7 +173,7 @@ class RedisStore:
             answer, stream = original.answer, self._stream(original.answer)
             written.append((original, len(steps), answer.closed))
             for entry in original.entries():
-                _append(steps, stream, entry)
+                _append(steps, stream, entry, anew=original.vanished and answer.closed)
             if answer.closed:
                 self._renew(steps, answer, self._keep_ms)
         self._unwritten.clear()
@@ -163,13 +182,19 @@ class RedisStore:
             results = await steps.execute(raise_on_error=False)
         except RedisError:
             for original, _, _ in written:
-                original.note_loss()
                 self._note_news(original)
             raise
         for original, index, closed in written:
-            if closed:
+            if results[index] is None and not (closed and original.vanished):  # Redis has lost the stream.
+                original.vanished = True
+                original.note_loss()
+                if closed:
+                    self._note_news(original)
+                _give_up(original.answer)
+            elif closed:
                 del self._originals[original.answer.id]
-            elif not isinstance(results[index], bytes):  # It was declared lost, or Redis has lost it.
+                self._writing.remove(self._stream(original.answer))
+            elif not isinstance(results[index], bytes):  # It was declared lost.
                 _give_up(original.answer)
 
     async def _read(self) -> None:
@@ -180,43 +205,54 @@ class RedisStore:
             if (stream := name.decode()) == inbox:
                 self._inbox_cursor = entries[-1][0]
                 for _, fields in entries:
-                    if original := self._originals.get(fields.get(b"stop", b"").decode()):
-                        original.answer.stop()
+                    await self._obey({name.decode(): value.decode() for name, value in fields.items()})
             else:
                 copies[stream].take(entries)
-                if copies[stream].answer.closed and self._copies.get(stream) is copies[stream]:
+                if copies[stream].cursor == LAST and self._copies.get(stream) is copies[stream]:
                     del self._copies[stream]
+
+    async def _obey(self, message: dict[str, str]) -> None:
+        if original := self._originals.get(message.get("stop", "")):
+            original.answer.stop()
+        elif "check" in message and message["check"] not in self._writing:
+            # Its end was written. So Redis refuses this, unless it has gone back to an earlier state.
+            with suppress(ResponseError):
+                await _append(self._redis, message["check"], GONE)
 
     async def _watch(self) -> None:
         for stream, copy in list(self._copies.items()):
             if not (copy.wanted or copy.answer.readers):
                 self._drop([stream])
             copy.wanted = False
-        steps = self._redis.pipeline()
-        for original in self._originals.values():
+        steps, originals = self._redis.pipeline(), list(self._originals.values())
+        for original in originals:
             self._renew(steps, original.answer, self._keep_ms + self._lease_ms)
         try:
-            await steps.execute()
-            for copy in await self._declare_lost(list(self._copies.values())):
-                self._copies.pop(self._stream(copy.answer), None)
-                _give_up(copy.answer)
+            for original, kept in zip(originals, (await steps.execute())[1::2], strict=True):
+                if not kept and not original.answer.closed:  # Its model may stall, and cause no write.
+                    self._note_news(original)
+            await self._declare_lost(list(self._copies.values()))
+            # Only its worker knows how an answer without a stream has ended, and it has had time to say so.
+            self._drop([stream for stream, copy in self._copies.items() if copy.misses > _WATCHES_A_LEASE])
         except RedisError:
             if monotonic() - self._reached_at > self._lease:
                 self._drop(list(self._copies))
             raise
         self._reached_at = monotonic()
 
-    async def _declare_lost(self, copies: list[Copy]) -> list[Copy]:
-        """End the streams of workers whose leases have lapsed. Returns the copies whose streams are gone."""
+    async def _declare_lost(self, copies: list[Copy]) -> None:
+        """End the streams of workers whose leases have lapsed, and note which streams are missing."""
         steps = self._redis.pipeline()
         for copy in copies:
             steps.exists(self._key("worker", copy.worker)).exists(self._stream(copy.answer))
         found = await steps.execute()
-        for copy, alive in zip(copies, found[::2], strict=True):
+        if monotonic() - self._failed_at < 2 * self._lease:  # An outage lets the leases of the living lapse.
+            return
+        for copy, alive, kept in zip(copies, found[::2], found[1::2], strict=True):
+            copy.misses += not kept
             if not alive:  # Redis refuses this if the answer has ended.
                 _append(steps, self._stream(copy.answer), last_entry(_LOST))
         await steps.execute(raise_on_error=False)
-        return [copy for copy, kept in zip(copies, found[1::2], strict=True) if not kept]
 
     def _renew(self, steps: Any, answer: LiveAnswer, life_ms: int) -> None:
         steps.pexpire(self._key("answer", answer.id), life_ms)
@@ -238,18 +274,17 @@ class RedisStore:
         return self._key("frames", answer.key)
 
 
-def _append(steps: Any, stream: str, entry: Entry) -> None:
-    steps.xadd(stream, entry.fields, entry.id, nomkstream=True, minid=entry.oldest_needed, approximate=False)
+def _append(steps: Any, stream: str, entry: Entry, *, anew: bool = False) -> Any:
+    return steps.xadd(
+        stream, entry.fields, entry.id, nomkstream=not anew, minid=entry.oldest_needed, approximate=False
+    )
 
 
 def _give_up(answer: LiveAnswer) -> None:
     if answer.outcome is None:
         answer.error = _LOST
         answer.break_off("failed")
-    if answer.on_stop:  # It runs here, and is closed after `on_end`.
-        answer.stop()
-    else:
-        answer.close()
+    answer.stop()
 
 
 @contextmanager
