@@ -83,6 +83,17 @@ async def test_a_dead_worker_gives_failed_with_the_text_so_far(server):
 
 
 @on_loop
+async def test_another_worker_ends_a_lost_answer_in_its_own_language(server):
+    async with AnswerHub(server.url, lease=60) as owner, AnswerHub(server.url) as other:
+        await owner.start("a", Model(), labels={"failed": "Kaputt & aus."})
+        with redis.Redis.from_url(server.url) as client:
+            client.delete(*client.keys("rillmark:worker:*"))
+        (snapshot,) = [frame async for frame in other.frames("a")]
+        assert ["note", "failed", "Kaputt & aus."] in snapshot["ops"]
+        assert ">Kaputt &amp; aus.</p>" in (await other.get("a")).html
+
+
+@on_loop
 async def test_a_death_that_nobody_watched(server):
     with worker(server):
         await asyncio.sleep(0.2)

@@ -1,6 +1,7 @@
 """A hub that is mounted in FastAPI, behind a real server."""
 
 import asyncio
+import logging
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import Request
@@ -9,6 +10,7 @@ import pytest
 from fastapi import FastAPI, Response
 from hubs import Model, redis_server, until
 from pages import FAILED, STOPPED
+from redis import Redis
 from serving import get, messages, replay
 
 from rillmark import AnswerHub, to_html
@@ -27,9 +29,9 @@ def mounted(hub, authorize=None):
         server.run(hub.aclose())
 
 
-def status(url, method="GET", **headers):
+def status(url, method="GET", body=None, **headers):
     try:
-        with get(Request(url, method=method, headers=headers)) as response:
+        with get(Request(url, body, method=method, headers=headers)) as response:
             return response.status
     except HTTPError as error:
         return error.code
@@ -43,13 +45,65 @@ def test_by_default_only_the_address_from_start_opens_an_answer(identity):
         bare = address.partition("?")[0]
         for wrong in (bare, f"{bare}?key=", f"{bare}?key=%C3%A9", f"{bare}?{other_key}", server.answers):
             assert status(wrong) == status(wrong, "DELETE") == 404
-        assert (status(address, "HEAD"), status(address, "POST"), source.closed) == (200, 405, False)
+        assert (status(address, "HEAD"), status(address, "PUT"), source.closed) == (200, 405, False)
         with get(address) as response:
             assert response.headers["Content-Type"].startswith("text/event-stream")
             assert "no-store" in response.headers["Cache-Control"]
             assert status(address, "DELETE") == 202
             assert replay(messages(response)) == to_html("So far") + STOPPED
         assert source.closed
+
+
+def test_the_key_may_come_in_the_body():
+    with mounted(hub := AnswerHub()) as server:
+        bare, key = (server.answers + server.run(hub.start("a", source := Model("So far")))).split("?key=")
+        for wrong in (b"", b"\xff", key.encode()[:-1], key.encode() * 1000):
+            assert status(bare, "POST", wrong) == status(bare, "DELETE", wrong) == 404
+        with get(Request(bare, key.encode())) as response:
+            assert not source.closed and status(bare, "DELETE", key.encode()) == 202
+            assert replay(messages(response)) == to_html("So far") + STOPPED
+
+
+def test_uvicorn_logs_no_key_of_an_address_that_is_sent_as_it_is(caplog, monkeypatch):
+    with mounted(hub := AnswerHub()) as server:
+        monkeypatch.setattr(logging.getLogger("uvicorn.access"), "handlers", [caplog.handler])
+        address = server.run(hub.start("a", "Words"))
+        with caplog.at_level(logging.INFO, "uvicorn.access"):
+            asked = [status(server.answers + address, "DELETE"), status(f"{server.url}typo/{address}&b=1")]
+    assert asked == [202, 404]
+    assert "DELETE /answers/a?key=... " in caplog.text and "GET /typo/a?key=...&b=1 " in caplog.text
+
+
+def test_redis_never_sees_the_key():
+    with (
+        redis_server() as redis,
+        mounted(hub := AnswerHub(redis.url)) as server,
+        Redis.from_url(redis.url) as client,
+    ):
+        client.config_set("slowlog-log-slower-than", 0)
+        key = server.run(hub.start("a", "Words")).partition("key=")[2]
+        commands = str(client.slowlog_get(100))
+    assert "rillmark:answer:a" in commands and key[-22:] not in commands
+
+
+def test_a_poll_gets_what_is_new_since_its_cursor(monkeypatch):
+    def poll(cursor):
+        with get(f"{address}&after={cursor}") as response:
+            return list(messages(response)), response.headers["Rillmark-Cursor"]
+
+    with mounted(hub := AnswerHub(interval=0)) as server:
+        address = server.answers + server.run(hub.start("a", source := Model("One")))
+        answer = server.run(hub._store.find("a"))
+        server.run(until(lambda: "One" in answer.stored().html))
+        snapshot, first = poll("0")
+        nothing, second = poll(first)
+        server.call(source.say, " two", None)
+        server.run(hub.wait("a"))
+        monkeypatch.setattr(live_answer, "_POLL_SECONDS", 0)
+        news, _ = poll(second)
+        assert nothing == [] and "v" not in news[0] and replay(snapshot + news) == to_html("One two")
+        assert replay(poll(second)[0]) == to_html("One two")  # as after a response that was lost
+        server.run(asyncio.wait_for(until(lambda: not answer.readers), 20))
 
 
 def test_the_application_decides():

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import secrets
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
@@ -15,11 +14,13 @@ from rillmark.render.html.live.frames import Frame
 from rillmark.render.html.options import HtmlOptions
 from rillmark.serve.hub.gathering import PendingSource
 from rillmark.serve.hub.job import OnEnd, run_answer
+from rillmark.serve.hub.keys import digest, new_key
 from rillmark.serve.hub.live_answer import LiveAnswer
 from rillmark.serve.hub.producers import Producer, RevisionProducer, SourceProducer
 from rillmark.serve.hub.store import MemoryStore, Store
 from rillmark.serve.hub.stored import StoredAnswer
 from rillmark.serve.hub.ticks import Ticks
+from rillmark.stream.parts import OUTCOME_NOTES
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -56,7 +57,7 @@ class AnswerHub:
         self._store: Store = (
             MemoryStore(keep, max_kept) if redis_url is None else _redis_store(redis_url, prefix, keep, lease)
         )
-        self._starting: set[asyncio.Task[LiveAnswer]] = set()
+        self._starting: set[asyncio.Task[None]] = set()
         self._running: dict[LiveAnswer, asyncio.Task[None]] = {}
 
     async def start(
@@ -73,12 +74,14 @@ class AnswerHub:
         else:
             producer = SourceProducer(source, chosen, self._max_size)
         full = len(self._running) + len(self._starting) >= self._max_running
-        starting = asyncio.create_task(self._start(id, producer, on_end, full))
+        key, notes = new_key(), {outcome: chosen.labels[outcome] for outcome in OUTCOME_NOTES}
+        answer = LiveAnswer(id, digest(key.encode()), self._ticks, notes)
+        starting = asyncio.create_task(self._start(answer, producer, on_end, full))
         self._starting.add(starting)
         starting.add_done_callback(self._starting.discard)
         # A request that is cancelled here must not leave an answer in the store that nothing produces.
-        answer = await asyncio.shield(starting)
-        return f"{quote(id, safe='')}?key={answer.key}"
+        await asyncio.shield(starting)
+        return f"{quote(id, safe='')}?key={key}"
 
     async def frames(self, id: str) -> AsyncGenerator[Frame, None]:
         """A snapshot, then frames until the end. An unknown or expired id raises `KeyError`."""
@@ -134,26 +137,27 @@ class AnswerHub:
         await self.aclose()
 
     async def _open(self, identity: str) -> LiveAnswer:
-        """An answer whose caller adds the frames, and closes it."""
-        # A browser would take "." and ".." out of an address.
-        if not (isinstance(identity, str) and identity.isprintable() and identity.strip(".")):
-            raise ValueError(f"an answer's id is a printable string, not empty or only dots: {identity!r}")
-        answer = LiveAnswer(identity, secrets.token_urlsafe(16), self._ticks)
-        if not await self._store.add(answer):
-            raise ValueError(f"the answer {identity!r} has been started already")
+        """An answer without a key, whose caller adds the frames, and closes it."""
+        await self._add(answer := LiveAnswer(identity, "", self._ticks, self._options.labels))
         return answer
 
-    async def _start(self, identity: str, producer: Producer, on_end: OnEnd | None, full: bool) -> LiveAnswer:
+    async def _add(self, answer: LiveAnswer) -> None:
+        # A browser would take "." and ".." out of an address.
+        if not (isinstance(answer.id, str) and answer.id.isprintable() and answer.id.strip(".")):
+            raise ValueError(f"an answer's id is a printable string, not empty or only dots: {answer.id!r}")
+        if not await self._store.add(answer):
+            raise ValueError(f"the answer {answer.id!r} has been started already")
+
+    async def _start(self, answer: LiveAnswer, producer: Producer, on_end: OnEnd | None, full: bool) -> None:
         try:
             if full:
                 raise RuntimeError(f"{self._max_running:,} answers are running, which is max_running")
-            answer = await self._open(identity)
+            await self._add(answer)
         except BaseException:
             await producer.aclose()
             raise
         answer.on_stop = producer.stop
         self._running[answer] = asyncio.create_task(self._run(answer, producer, on_end))
-        return answer
 
     async def _run(self, answer: LiveAnswer, producer: Producer, on_end: OnEnd | None) -> None:
         try:

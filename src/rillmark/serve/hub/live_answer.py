@@ -7,8 +7,9 @@ Invariants:
 
 import asyncio
 import json
+import secrets
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
 
 from rillmark.render.html.live.content import Operation
 from rillmark.render.html.live.frames import Frame, ending
@@ -22,6 +23,8 @@ from rillmark.stream.parts import OUTCOME_NOTES, Outcome, Usage
 
 BACKLOG_BYTES = 1 << 18
 KEEP_ALIVE_SECONDS = 15.0
+#: So long, news is kept for a reader who polls.
+_POLL_SECONDS = 10.0
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
@@ -48,12 +51,14 @@ class Reader:
 class LiveAnswer:
     """Use it on one event loop. Its producer sets `on_stop` and `on_tick`, and its store `on_close`.
 
-    `key` is the secret in its address. `text` is only appended to, or replaced by a new list. `failure` is
-    the error as readers may see it.
+    `digest` is that of its address's key. `text` is only appended to, or replaced by a new list. `failure` is
+    the error as readers may see it. `notes` has the sentence for each outcome of a text that broke off.
     """
 
-    def __init__(self, identity: str, key: str, ticks: Ticks) -> None:
-        self.id, self.key = identity, key
+    def __init__(
+        self, identity: str, digest: str, ticks: Ticks, notes: Mapping[str, str] = OUTCOME_NOTES
+    ) -> None:
+        self.id, self.digest, self.notes = identity, digest, notes
         self.text: list[str] = []
         self.outcome: Outcome | None = None
         self.error: str | None = None
@@ -71,6 +76,7 @@ class LiveAnswer:
         self._waiting: deque[Frame] = deque()
         self._snapshot: bytes | None = None
         self._abandoned = False
+        self._polling: dict[str, Reader] = {}  # by cursor
 
     def add(self, frame: Frame) -> None:
         """A frame that does not fit raises `PatchError`. A repeat is ignored, as is any after the end."""
@@ -90,11 +96,11 @@ class LiveAnswer:
         if self.outcome is None:
             nodes = (op[1] for op in self._view.snapshot()["ops"] if op[0] in ("open", "bare", "html"))
             ops: list[Operation] = [
-                ["html", max(nodes, default=0) + 1, 0, outcome_note(outcome, OUTCOME_NOTES.get(outcome, ""))]
+                ["html", max(nodes, default=0) + 1, 0, outcome_note(outcome, self.notes.get(outcome, ""))]
             ]
             if self._view.wait:
                 ops.append(["wait_end"])
-            self.add({"seq": self._view.seq + 1, "ops": ops + ending(outcome)})
+            self.add({"seq": self._view.seq + 1, "ops": ops + ending(outcome, self.notes)})
 
     def close(self) -> None:
         """Readers get the end. Without one among the frames, the answer has failed."""
@@ -102,7 +108,7 @@ class LiveAnswer:
             return
         self.break_off("failed")
         assert self.outcome
-        last = {"seq": self._view.seq + 1, "ops": ending(self.outcome)}
+        last = {"seq": self._view.seq + 1, "ops": ending(self.outcome, self.notes)}
         self._view.apply(last)
         self._waiting.append(last)
         self.closed = True
@@ -165,10 +171,9 @@ class LiveAnswer:
         self.readers.add(reader)
         try:
             while not self._abandoned:
-                snapshot = [self.snapshot()] if reader.backlog is None else []
-                last = self.closed
+                run, last = self._news_for(reader), self.closed
                 news.clear()
-                yield reader.take() or snapshot
+                yield run
                 if last:
                     return
                 await news.wait()
@@ -176,6 +181,22 @@ class LiveAnswer:
         finally:
             reminder.cancel()
             self.readers.remove(reader)
+
+    def poll(self, cursor: str) -> tuple[list[bytes], str]:
+        """The frames since the poll that gave `cursor`, or else a snapshot, and the next cursor."""
+        reader = self._polling.pop(cursor, None) or Reader(lambda: None)
+        self.readers.add(reader)
+        self._polling[cursor := secrets.token_hex(8)] = reader
+        asyncio.get_running_loop().call_later(_POLL_SECONDS, self._forget_poll, cursor)
+        return self._news_for(reader), cursor
+
+    def _forget_poll(self, cursor: str) -> None:
+        if reader := self._polling.pop(cursor, None):
+            self.readers.remove(reader)
+
+    def _news_for(self, reader: Reader) -> list[bytes]:
+        snapshot = [self.snapshot()] if reader.backlog is None else []
+        return reader.take() or snapshot
 
     def _send(self) -> None:
         self.flush()

@@ -2,8 +2,8 @@
 
 | Key, after the prefix | Holds |
 |---|---|
-| `answer:ID` | The answer's key and its worker |
-| `frames:KEY` | Its stream of entries |
+| `answer:ID` | The digest of the answer's key, its worker and its closing sentences |
+| `frames:DIGEST` | Its stream of entries |
 | `worker:NAME` | Nothing: it is the worker's lease, which lapses unless it is renewed |
 | `inbox:NAME` | A stream of the answers that the worker is asked to stop, or whether it still runs them |
 
@@ -78,7 +78,7 @@ class RedisStore:
         self._own_lease = self._own_lease or Lease(self._url, worker, self._lease)
         original, stream = Original(answer, self._note_news), self._stream(answer)
         (first,) = original.entries()
-        record, life = compact([answer.key, self._name]), self._keep_ms + self._lease_ms
+        record, life = compact([answer.digest, self._name, answer.notes]), self._keep_ms + self._lease_ms
         self._writing.add(stream)
         with _reaching_redis(), ExitStack() as unless_added:
             unless_added.callback(self._writing.remove, stream)
@@ -100,8 +100,8 @@ class RedisStore:
         with _reaching_redis():
             if (record := await self._redis.get(self._key("answer", identity))) is None:
                 return None
-            key, worker = json.loads(record)
-            copy = Copy(LiveAnswer(identity, key, Ticks(0)), worker)
+            digest, worker, *notes = json.loads(record)
+            copy = Copy(LiveAnswer(identity, digest, Ticks(0), *notes), worker)
             stream = self._stream(copy.answer)
             if stream not in self._copies:
                 await self._declare_lost([copy])
@@ -271,7 +271,7 @@ class RedisStore:
         return f"{self._prefix}:{kind}:{name}"
 
     def _stream(self, answer: LiveAnswer) -> str:
-        return self._key("frames", answer.key)
+        return self._key("frames", answer.digest)
 
 
 def _append(steps: Any, stream: str, entry: Entry, *, anew: bool = False) -> Any:
