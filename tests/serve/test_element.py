@@ -1,8 +1,11 @@
 """<rillmark-answer> and its connection, in Chromium."""
 
+import asyncio
+
 import pytest
 from browser import AT_BOTTOM, LIVE, PAINTED, reach, see, show, stored, wait_for
-from starlette.responses import HTMLResponse, Response
+from playwright.sync_api import expect
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 import rillmark
 
@@ -38,7 +41,7 @@ def test_stored_answers_get_their_buttons_and_status(page, producer):
 
 
 def test_a_refusal_fails_for_good(page, producer):
-    for refusal in [*(Response(status_code=code) for code in (204, 401, 404, 429)), HTMLResponse("Log in")]:
+    for refusal in [*(Response(status_code=code) for code in (204, 401, 403, 429)), HTMLResponse("Log in")]:
         producer.broadcast.refusals = [refusal] * 9
         show(page, producer, LIVE)
         reach(page, "failed")
@@ -47,7 +50,39 @@ def test_a_refusal_fails_for_good(page, producer):
             page.locator("rillmark-answer[aria-busy=false]").inner_text() == "The answer could not be loaded."
         )
     page.wait_for_timeout(600)
-    assert len(producer.broadcast.refusals) == 7
+    assert len(producer.broadcast.refusals) == 8
+
+
+def test_any_servers_event_stream_is_read(page, producer):
+    body = (
+        '\ufeff: a comment\r\nid: 1\r\ndata:{"v": 1, "seq": 1,\r\n'
+        'data: "ops": [["html", 1, 0, "<p>雨\u2028!</p>"]]}\r\n\r\n'
+        "event: ping\rdata: no frame\r\r"
+        'event: message\ndata: {"seq": 2, "ops": [["end"]]}\n\n'
+    ).encode()
+
+    async def bytewise():
+        for byte in body:
+            yield bytes([byte])
+            await asyncio.sleep(0.001)
+
+    producer.broadcast.refusals = [StreamingResponse(bytewise(), media_type="text/event-stream")]
+    show(page, producer, LIVE)
+    reach(page, "done")
+    assert page.locator("rillmark-answer").text_content() == "雨\u2028!"
+    assert producer.broadcast.connections == 1
+
+
+def test_a_server_that_is_no_hub_keeps_its_key_and_is_never_polled(page, producer):
+    asked = []
+    page.on(
+        "request", lambda request: "events" in request.url and asked.append((request.method, request.url))
+    )
+    show(page, producer, '<rillmark-answer src="events?key=a%20b"></rillmark-answer>' * 5)
+    producer.write("Words")
+    producer.finish()
+    expect(page.locator("[status=done]")).to_have_count(5)
+    assert asked == [("GET", producer.url + "events?key=a%20b")] * 5
 
 
 def test_a_server_error_is_tried_again(page, producer):
@@ -101,9 +136,9 @@ def test_moving_keeps_the_connection_and_removing_ends_it(page, producer):
 
 
 def test_children_show_until_the_first_frame(page, producer):
-    producer.broadcast.refusals = [Response(status_code=404)] * 2
+    producer.broadcast.refusals = [Response(status_code=404)]
     show(page, producer, stored("Kept", 'src="events"'))
-    reach(page, "failed")
+    reach(page, "gone")
     assert page.get_by_text("Kept").is_visible()
     producer.write("New")
     page.evaluate(f"{ELEMENT}.setAttribute('src', 'events?again')")

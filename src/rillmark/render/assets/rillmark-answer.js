@@ -6,9 +6,10 @@ import { enhance, undecorate } from "./rillmark-enhance.js";
 import { followWithin } from "./rillmark-follow.js";
 import { label } from "./rillmark-labels.js";
 import { keepPlace, restorePlace } from "./rillmark-place.js";
+import { request } from "./rillmark-request.js";
 import { View } from "./rillmark-view.js";
 
-const ENDINGS = ["done", "truncated", "stopped", "failed"];
+const ENDINGS = ["done", "truncated", "stopped", "failed", "gone"];
 
 // A server that renders React imports this module too, and has no elements.
 export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
@@ -28,6 +29,13 @@ export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
 
   get status() {
     return this.getAttribute("status");
+  }
+
+  /** Asks the server to stop the model. Resolves to whether the answer has ended, or now will. */
+  async stop() {
+    const source = this.getAttribute("src");
+    if (!source || (source === this.#source && (this.#view?.ended ?? true))) return true;
+    return request(source, { method: "DELETE" }).then(({ ok }) => ok, () => false);
   }
 
   connectedCallback() {
@@ -79,7 +87,8 @@ export class RillmarkAnswer extends (globalThis.HTMLElement ?? Object) {
   }
 
   #connect() {
-    this.#disconnect ??= connect(this.#view, this.#source, { onstatus: (...news) => this.#report(...news) });
+    const storedUrl = this.getAttribute("stored-src") || null;
+    this.#disconnect ??= connect(this.#view, this.#source, { storedUrl, onstatus: (...news) => this.#report(...news) });
   }
 
   #pause() {
