@@ -34,6 +34,7 @@ class Endpoint(LocalServer):
         super().__init__(Starlette(routes=[Route("/chat/completions", self._respond, methods=["POST"])]))
         self.arguments = ["--model", "stand-in", "--base-url", self.url]
         self.requests, self.streams, self.refusal = [], [], None
+        self.status = 401  # of a refusal
 
     def say(self, number, content=None, reason=None, **delta):
         """Go on with the response to request `number`, once that has come. A `reason` ends it."""
@@ -46,7 +47,9 @@ class Endpoint(LocalServer):
         self.requests.append(await request.json())
         self.streams.append(stream := Model())
         if self.refusal:
-            return JSONResponse({"error": {"message": self.refusal}}, 401)
+            return JSONResponse(
+                {"error": {"message": self.refusal}}, self.status, {"x-should-retry": "false"}
+            )
 
         async def body():
             try:
@@ -59,9 +62,9 @@ class Endpoint(LocalServer):
 
 
 @contextmanager
-def chat(history, *arguments, workers=1):
+def chat(history, *arguments, workers=1, port=None):
     """The running command, with its address as `url`."""
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, EXAMPLE, "--port", str(port), "--history", history, "--workers", str(workers)]
     env = os.environ | {"OPENAI_API_KEY": "unused", "no_proxy": "127.0.0.1"}
     with (
@@ -78,7 +81,7 @@ def chat(history, *arguments, workers=1):
 
         try:
             wait_until(is_ready)
-            process.url = f"http://127.0.0.1:{port}"
+            process.port, process.url = port, f"http://127.0.0.1:{port}"
             yield process
         finally:
             with suppress(ProcessLookupError):

@@ -10,6 +10,18 @@ from agent import TOOLS
 
 import rillmark
 
+# In our own words, since the endpoint's may quote the key.
+REFUSALS = {
+    401: "The model's API key is wrong or missing. Set OPENAI_API_KEY, and restart the server.",
+    402: "The model's account has no credit left.",
+    403: "The API key may not use this model. Check OPENAI_API_KEY and --model, and restart the server.",
+    404: "The endpoint has no such model. Check --model and --base-url, and restart the server.",
+}
+
+
+class Refused(Exception):
+    """Asking again would not help. The message is fit for the reader."""
+
 
 class Endpoint:
     """Any server that speaks OpenAI's chat completions."""
@@ -27,8 +39,17 @@ class Endpoint:
         self._tools = {"tools": [describe(tool) for tool in TOOLS.values()]} if offer_tools else {}
 
     async def step(self, messages):
+        from openai import APIStatusError
+
         completions = self._client.chat.completions
-        chunks = await completions.create(model=self.name, messages=messages, stream=True, **self._tools)
+        try:
+            chunks = await completions.create(model=self.name, messages=messages, stream=True, **self._tools)
+        except APIStatusError as error:
+            status = 402 if error.code == "insufficient_quota" else error.status_code
+            if status in (408, 409, 429) or status >= 500:
+                raise
+            other = f"The model refused the request ({status}). The server's log says why."
+            raise Refused(REFUSALS.get(status, other)) from error
         async with rillmark.ModelStream(chunks) as stream:
             async for part in stream.aparts():
                 yield part

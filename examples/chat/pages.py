@@ -4,6 +4,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+import rillmark
+
 PAGE = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
 
 
@@ -21,10 +23,25 @@ def page(chat, turns, chats, model):
 
 def turn(row):
     if row["outcome"] is None:
-        answer = f'<rillmark-answer src="/answers/{row["id"]}" follow></rillmark-answer>'
+        sources = f'src="/answers/{row["id"]}" stored-src="/chats/{row["chat"]}/{row["id"]}"'
+        answer = f"<rillmark-answer {sources} follow></rillmark-answer>"
     else:
         answer = f'<rillmark-answer class="rillmark">{row["html"]}</rillmark-answer>'
-    return f'<article><p class="question" dir="auto">{escape(row["question"])}</p>{answer}</article>'
+    empty = row["outcome"] == "complete" and is_empty(row["text"])
+    notice = "The model sent an empty reply." if empty else row["refusal"] or ""
+    again = empty or (row["outcome"] not in (None, "complete") and not row["refusal"])
+    state = f'data-outcome="{row["outcome"] or ""}" data-again="{str(again).lower()}"'
+    return (
+        f'<article id="turn-{row["id"]}" {state}>'
+        f'<p class="question" dir="auto">{escape(row["question"])}</p>{answer}'
+        f'<p class="notice" role="status">{escape(notice)}</p></article>'
+    )
+
+
+def is_empty(text):
+    """Reasoning alone is no reply. Without it, only a closing sentence is left."""
+    html = rillmark.to_html(text, reasoning=False)
+    return not html or html.startswith('<p class="outcome"')
 
 
 def chat_list(current, chats):

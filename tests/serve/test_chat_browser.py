@@ -9,6 +9,7 @@ import pytest
 from example_chat import EXAMPLE, Endpoint, chat, wait_until
 from hubs import redis_server
 from playwright.sync_api import expect
+from redis import Redis
 
 expect.set_options(timeout=30_000)
 
@@ -25,16 +26,16 @@ def start(tmp_path):
     with ExitStack() as running:
         shared = []
 
-        def start(*arguments, redis=False, workers=1):
+        def start(*arguments, redis=False, **options):
             if redis and not shared:
                 shared.extend(["--redis", running.enter_context(redis_server()).url])
-            return running.enter_context(chat(tmp_path / "chat.db", *arguments, *shared, workers=workers))
+            return running.enter_context(chat(tmp_path / "chat.db", *arguments, *shared, **options))
 
         yield start
 
 
 def ask(page, question):
-    expect(page.get_by_label("Send")).to_be_visible()
+    expect(page.get_by_label("Send")).to_be_enabled()
     turns = page.locator("article").count()
     page.get_by_label("Question").fill(question)
     page.keyboard.press("Enter")
@@ -163,6 +164,138 @@ def test_one_command_replays_on_two_workers_and_history_outlasts_it(page, start)
     server.wait(30)
     move_to(page, start())
     shows(page, "done", text)
+
+
+def test_a_question_while_redis_is_down_can_be_asked_again(page, endpoint, start):
+    with redis_server() as redis:
+        page.goto(start(*endpoint.arguments, "--redis", redis.url).url)
+    page.get_by_label("Question").fill("Why?")
+    page.get_by_label("Send").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot reach Redis")
+    expect(page.get_by_label("Question")).to_have_value("Why?")
+    with redis_server(redis.port):
+        page.get_by_label("Send").click()
+        endpoint.say(0, "Because.", "stop")
+        shows(page, "done", "Because.")
+        expect(page.locator("article")).to_have_count(1)
+        expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_double_clicks_do_one_thing_and_the_focus_stays_at_the_box(page, endpoint, start):
+    def click_twice(name, between):
+        place = page.get_by_label(name).bounding_box()
+        page.mouse.click(place["x"] + 18, place["y"] + 18)
+        between()
+        page.mouse.click(place["x"] + 18, place["y"] + 18)
+
+    page.goto(start(*endpoint.arguments).url)
+    box, stop = page.get_by_label("Question"), page.get_by_label("Stop")
+    box.fill("Why?")
+    click_twice("Send", stop.wait_for)
+    endpoint.say(0, "Because")
+    shows(page, "streaming", "Because")
+
+    box.fill("A draft")
+    click_twice("Stop", lambda: expect(box).to_be_focused())
+    shows(page, "stopped", "Because The answer was stopped.")
+    page.get_by_text("Ask again").press("Enter")
+    expect(page.locator(".question")).to_have_text(["Why?", "Why?"])
+    expect(box).to_be_focused()
+    expect(box).to_have_value("A draft")
+
+
+def test_a_crash_of_the_one_worker_loses_nothing_that_was_shown(page, endpoint, start):
+    server = start(*endpoint.arguments)
+    page.goto(server.url)
+    ask(page, "When?")
+    endpoint.say(0, reasoning_content="Hm.")
+    call = {"index": 0, "id": "c1", "type": "function", "function": {"name": "today", "arguments": "{}"}}
+    endpoint.say(0, "Looking.", "tool_calls", tool_calls=[call])
+    endpoint.say(1, "It is **today** and")
+    text = "Reasoning Looking. Tool call: today Tool result: today It is today and"
+    shows(page, "streaming", text)
+    server.kill()
+    shows(page, "reconnecting", text)
+    start(*endpoint.arguments, port=server.port)
+    for _ in range(2):
+        shows(page, "failed", f"{text} The answer failed before its end.")
+        expect(page.get_by_text("Ask again")).to_be_visible()
+        page.reload()
+    ask(page, "Go on")
+    wait_until(lambda: len(endpoint.requests) == 3)
+    assert "It is **today** and" in endpoint.requests[2]["messages"][1]["content"]
+
+
+@pytest.mark.parametrize("restarted", ["server", "redis"])
+def test_an_answer_that_ended_before_a_restart_shows_whole(page, endpoint, start, restarted):
+    with ExitStack() as running:
+        redis = running.enter_context(redis_server())
+        server = start(*endpoint.arguments, *["--redis", redis.url] * (restarted == "redis"))
+        page.goto(server.url)
+        page.route("**/answers/*", lambda route: route.abort())
+        ask(page, "Why?")
+        endpoint.say(0, "Because it is so.", "stop")
+        wait_until(lambda: "it is so" in page.request.get(page.url).text())
+        if restarted == "redis":
+            with Redis.from_url(redis.url) as client:  # Until Redis has the end, the worker keeps the answer.
+                (stream,) = client.keys("rillmark:frames:*")
+                wait_until(lambda: b"end" in client.xrevrange(stream, count=1)[0][1])
+            running.close()
+            running.enter_context(redis_server(redis.port))
+        else:
+            server.kill()
+            server.wait()
+            start(*endpoint.arguments, port=server.port)
+        with page.expect_response(lambda response: response.status == 404):
+            page.unroute("**/answers/*")
+        shows(page, "done", "Because it is so.")
+        expect(page.get_by_text("Ask again")).to_be_hidden()
+
+
+def test_an_empty_reply_and_a_refusal_say_what_they_are(page, endpoint, start):
+    def says(notice, again):
+        for _ in range(2):
+            expect(
+                page.locator(f'article:last-child[data-again="{str(again).lower()}"] .notice')
+            ).to_contain_text(notice)
+            expect(page.get_by_text("Ask again")).to_be_visible(visible=again)
+            page.reload()
+
+    page.goto(start(*endpoint.arguments).url)
+    for number, nothing in enumerate([None, " \n", "<think>Hm.</think>"]):
+        ask(page, "Well?")
+        endpoint.say(number, nothing, "stop")
+        says("empty reply", again=True)
+    endpoint.refusal = "No, sk-123"
+    for endpoint.status, notice in [
+        (401, "API key is wrong"),
+        (404, "no such model"),
+        (400, "refused"),
+        (503, ""),
+    ]:
+        ask(page, "And now?")
+        says(notice, again=not notice)
+    assert "sk-123" not in page.content()
+
+
+def test_a_second_tab_keeps_up(page, endpoint, start):
+    page.goto(start(*endpoint.arguments).url)
+    ask(page, "One?")
+    endpoint.say(0, "First.", "stop")
+    (other := page.context.new_page()).goto(page.url)
+    ask(page, "Two?")
+    endpoint.say(1, "Second")
+    shows(other, "streaming", "Second")
+    other.get_by_label("Stop").click()
+    ask(other, "Three?")
+    endpoint.say(2, "Third.", "stop")
+    shows(page, "done", "Third.")
+    expect(page.locator(".question")).to_have_text(["One?", "Two?", "Three?"])
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Chats").click()
+    page.get_by_label("Delete this chat").click()
+    expect(other.locator("article, #chats li")).to_have_count(0)
 
 
 def test_several_workers_need_redis():
