@@ -8,6 +8,8 @@ from example_chat import Endpoint, chat
 from playwright.sync_api import expect
 from starlette.responses import Response
 
+import rillmark
+
 WIDE = " + ".join(f"a_{power} x^{power}" for power in range(12))
 ANSWER = f"""<think>
 A thought with `code` and a [link](https://a.example).
@@ -147,3 +149,13 @@ def test_a_tables_buttons_are_not_doubled_by_saving_the_page(page, producer):
     show(page, producer, stored("|a|\n|-|"))
     page.evaluate("document.querySelector('rillmark-answer').innerHTML += ''")
     assert page.get_by_role("button", name="Copy table").count() == 1
+
+
+def test_a_local_page_speaks_the_programs_language(page):
+    german = {"truncated": "Abgeschnitten.", "Cut off": "</script>Ab", "Copy": "Kopieren"}
+    with rillmark.LocalPage(language="de", labels=german) as local:
+        page.goto(local.url)
+        local.show(rillmark.HtmlStream().feed("    code\n"))
+        wait_for(page, "truncated")
+        assert page.locator("#status, .outcome").all_inner_texts() == ["</script>Ab", "Abgeschnitten."]
+        assert page.get_by_role("button", name="Kopieren").evaluate("(node) => node.matches(':lang(de)')")

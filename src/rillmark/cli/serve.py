@@ -116,7 +116,7 @@ def _bind(args: argparse.Namespace) -> LocalPage:
             "In rillmark's folder, run: pip install '.[web]'"
         )
     try:
-        return LocalPage(args.port, image_hosts=args.image_host)
+        return LocalPage(args.port, image_hosts=args.image_host, labels=dict(args.label))
     except ValueError as error:
         raise CommandError(f"--image-host: {error}") from None
     except OSError as error:

@@ -11,6 +11,7 @@ const LABELS = {
   truncated: "Cut off",
   stopped: "Stopped",
   failed: "Failed",
+  gone: "No longer available",
 };
 const byId = (id) => document.getElementById(id);
 

@@ -36,13 +36,13 @@ export function copyOf(node, range) {
   if (node.matches(".rillmark input")) return node.checked ? "[x]" : "[ ]";
   const { display, whiteSpace } = getComputedStyle(node), { tex } = node.dataset ?? {};
   if (display === "none") return "";
-  const children = [...node.childNodes].map((child) => copyOf(child, range));
-  const copy = document.createElement(node.matches(KEPT) ? node.localName : display.startsWith("inline") ? "span" : "div");
-  for (const name of ATTRIBUTES) if (node.hasAttribute(name)) copy.setAttribute(name, node[name] ?? node.getAttribute(name));
-  if (whiteSpace.startsWith("pre")) copy.style.whiteSpace = whiteSpace;
-  copy.append(...children);
-  // A selection may only touch a formula or a note's number, as that of a whole paragraph touches the next.
-  if (node.textContent && !copy.textContent) return "";
+  const isKept = node.matches(KEPT);
+  const copy = document.createElement(isKept ? node.localName : display.startsWith("inline") ? "span" : "div");
+  for (const name of ATTRIBUTES) if (isKept && node.hasAttribute(name)) copy.setAttribute(name, node[name] ?? "");
+  if (whiteSpace.startsWith("pre") || tex?.includes("\n")) copy.style.whiteSpace = tex ? "pre-wrap" : whiteSpace;
+  for (const child of node.childNodes) copy.append(copyOf(child, range));
+  // A selection may only touch a formula, as that of a whole paragraph touches the next.
+  if (node.matches(MISREAD) && node.textContent && !copy.textContent) return "";
   if (node.matches(".footnote-ref")) return `[${copy.textContent}]`;
   if (node.matches(".citation")) return copy.textContent;
   if (tex !== undefined) copy.textContent = sourceOf(tex.trim(), node.matches(".block") ? "$$" : "$");
@@ -54,11 +54,10 @@ const sourceOf = (tex, mark) => (/^[-+]?[\d.]+$/.test(tex) ? tex : mark + tex + 
 
 /** The plain text of these `parts` of a copy, which is used up. */
 export function textsOf(copy, parts) {
-  for (const node of copy.querySelectorAll("del,s,sup,sub")) {
-    const brackets = /^(?:[\d.]+|.)$/u.test(node.textContent) ? ["", ""] : "()";
-    const [before, after] = node.matches("del,s") ? ["~~", "~~"] : [(node.matches("sup") ? "^" : "_") + brackets[0], brackets[1]];
-    node.prepend(before);
-    node.append(after);
+  for (const node of [...copy.querySelectorAll("del,s,sup,sub")].reverse()) {
+    const sign = { sup: "^", sub: "_" }[node.localName], text = node.textContent;
+    if (sign) node.replaceWith(sign, /^(?:[\d.]+|.)$/u.test(text) ? text : `(${text})`);
+    else node.replaceWith("~~", ...node.childNodes, "~~");
   }
   for (const image of copy.querySelectorAll("img")) image.replaceWith(image.alt);
   // Only an element with a layout knows its lines.

@@ -42,7 +42,8 @@ export function decorate(element, copyButtons) {
 export function watchOverflow(scroller) {
   resizes ??= new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight) target.tabIndex = 0;
+      const scrollsDown = target.matches("code") && target.scrollHeight > target.clientHeight;
+      if (scrollsDown || target.scrollWidth > target.clientWidth) target.tabIndex = 0;
       else target.removeAttribute("tabindex");
     }
   });

@@ -185,7 +185,8 @@ def _tags_as_text(inlines: Iterable[Inline]) -> list[Inline]:
     texts = [node.text if type(node) is RawHtml and node.text.isascii() else node for node in inlines]
     joined: list[Inline] = []
     for kind, nodes in groupby(texts, type):
-        joined += [plain_text(nodes)] if kind is str else nodes
+        run = list(nodes)
+        joined += [plain_text(run)] if kind is str else run
     return joined
 
 

@@ -88,6 +88,7 @@ class Walk:
         """Show provisional events, which leave no trace here. Gives the code block that they end in."""
         committed = self._top
         self._final, self._inline.previewing, self.growing = False, True, None
+        self.direction = ""
         for event in events:
             _handler_of(type(event))(self, event)
         code, self._top = self._top.code, committed

@@ -3,12 +3,13 @@
 import asyncio
 import math
 import secrets
-from collections.abc import AsyncIterable, Iterable, Iterator
+from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Self
 
 from rillmark.render.html.live.frames import Frame
 from rillmark.serve.hub.hub import AnswerHub
+from rillmark.stream.labels import LABELS
 from rillmark.stream.parts import Outcome
 
 #: The page reads the answer from this address, beside its own.
@@ -19,16 +20,24 @@ class LocalPage:
     """Serves one stream of frames at `url`, on the loopback address, within a `with` block.
 
     It needs the web extra. Port 0 is any free one. `image_hosts` are those of the frames' `Policy`.
+    `labels` has the page's own words by their English, and any of the frames' `labels`.
     """
 
-    def __init__(self, port: int = 0, *, image_hosts: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        port: int = 0,
+        *,
+        image_hosts: Iterable[str] = (),
+        language: str = "en",
+        labels: Mapping[str, str] = LABELS,
+    ) -> None:
         from rillmark.serve.page.local_server import LocalServer
-        from rillmark.serve.page.web_app import create_app
+        from rillmark.serve.page.web_app import create_app, page_in
 
-        self._hub = AnswerHub(keep=math.inf)
+        self._hub = AnswerHub(keep=math.inf, labels={key: labels[key] for key in labels if key in LABELS})
         token = secrets.token_urlsafe(16)
         answers = self._hub.app(lambda request, identity, action: action == "read")
-        self._server = LocalServer(create_app(token, answers, image_hosts), port)
+        self._server = LocalServer(create_app(token, answers, page_in(language, labels), image_hosts), port)
         self.url = f"{self._server.url}{token}/"
 
     def __enter__(self) -> Self:

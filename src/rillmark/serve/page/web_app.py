@@ -1,32 +1,35 @@
 """The local page and its answer, as an ASGI application."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rillmark.render.html.assets import ASSETS
+from rillmark.render.html.escaping import escape
+from rillmark.stream.labels import LABELS
 
 # Not `mimetypes`: on Windows it may call a script plain text, which a browser then refuses to run.
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _IMAGE_HOST = re.compile(r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]+)?", re.IGNORECASE | re.ASCII)
 
 
-def create_app(token: str, answers: ASGIApp, image_hosts: Iterable[str] = ()) -> ASGIApp:
-    """Serve the page at `/TOKEN/`, with the assets and a hub's `answers` beside it.
+def create_app(token: str, answers: ASGIApp, page: str, image_hosts: Iterable[str] = ()) -> ASGIApp:
+    """Serve the `page` at `/TOKEN/`, with the assets and a hub's `answers` beside it.
 
     `image_hosts` are those of the frames' `Policy`.
     """
     files = {f"/{path.relative_to(ASSETS).as_posix()}": path for path in ASSETS.rglob("*") if path.is_file()}
-    files["/"] = ASSETS / "page.html"
-    routes = [*(_file_route(*each) for each in files.items()), Mount("", answers)]
+    index = Route("/", lambda request: HTMLResponse(page))
+    routes = [index, *(_file_route(*each) for each in files.items()), Mount("", answers)]
     app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers={404: _not_found})
     headers = {
         "Content-Security-Policy": _content_security_policy(image_hosts),
@@ -40,6 +43,15 @@ def create_app(token: str, answers: ASGIApp, image_hosts: Iterable[str] = ()) ->
 
     # A site that points its own name at the loopback address is turned away before it can try a token.
     return _with_headers(TrustedHostMiddleware(app, allowed_hosts=["127.0.0.1", "localhost"]), headers)
+
+
+def page_in(language: str, labels: Mapping[str, str]) -> str:
+    """The page's scripts know each label by its English."""
+    words = json.dumps({LABELS.get(key, key): text for key, text in labels.items()}).replace("<", "\\u003c")
+    page = (ASSETS / "page.html").read_text("utf-8").replace('lang="en"', f'lang="{escape(language)}"')
+    return page.replace(
+        "</head>", f'<script type="application/json" id="rillmark-labels">{words}</script></head>'
+    )
 
 
 def _file_route(address: str, path: Path) -> Route:

@@ -53,10 +53,10 @@ class PatchRenderer:
         if len(appended) >= self._room:
             ops = self._code.extend(text) if self._code and self._last is None else None
             return self._frame(ops) if ops else None
-        if self._walk.direction == RTL and self._last and not self._code:
+        if self._walk.direction == RTL and self._last:
             if IN_RUN.search(text) or "</span>" in self._last.html:
                 return None  # it may change what runs the other way
-        elif not is_ascii and RIGHT_TO_LEFT.search(text):
+        elif not (is_ascii or self._code) and RIGHT_TO_LEFT.search(text):
             return None  # it may turn the leaf round
         if not appended:
             assert self._last
