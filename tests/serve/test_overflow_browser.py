@@ -1,8 +1,8 @@
-"""Over many answers in Chromium: all text can be seen, nothing scrolls for no reason, and rows keep still."""
+"""Over many answers in Chromium: all text can be seen, and nothing scrolls for no reason."""
 
 import pytest
 from browser import show, stored
-from shared_data import corpus
+from shared_data import corpus, cut
 
 WIDTHS = [1100, 390]
 SUM = " + ".join(f"a_{power} x^{power}" for power in range(9))
@@ -14,7 +14,9 @@ SAMPLES = [
     "| WWW | MMM |\n|-|-|\n| **WOW MOM WOW** | `0000000000000000` |\n| 8888888888888888 | 都市計画都市計画 |",
     f"# On $f$\n\n> - So $f$, $V$ and $\\sqrt{{{SUM}}}$.\n\n$${SUM} = {SUM}$$\n\n```\n{'code ' * 40}\n```",
 ]
-FAULTS = """() => {
+FAULTS = """async (html) => {
+  document.querySelector("main").innerHTML = html;
+  await null; // for the elements to start
   const faults = [], note = (what, node) => faults.push([what, node.textContent.slice(0, 60)]);
   const inside = (box) => {
     const { paddingLeft, paddingRight } = getComputedStyle(box);
@@ -37,6 +39,7 @@ FAULTS = """() => {
     if (box.getBoundingClientRect().width < room - 24) note("scrolls with room to spare", box);
     else if (box.scrollWidth < room - 24) note("scrolls though it fits", box);
   }
+  document.querySelector("main").replaceChildren(); // before it is painted
   return faults;
 }"""  # noqa: E501
 
@@ -46,11 +49,8 @@ def test_no_text_is_cut_off_and_nothing_scrolls_that_has_room(page, producer, an
     pages = [stored(text) for text in answers()]
     show(page, producer, '<main style="max-width: 46rem; padding: 0 12px"></main>')
     faults = []
-    for start in range(0, len(pages), 100):
-        page.evaluate(
-            "(html) => document.querySelector('main').innerHTML = html", "".join(pages[start:][:100])
-        )
-        for width in WIDTHS:
-            page.set_viewport_size({"width": width, "height": 700})
-            faults += [(width, *fault) for fault in page.evaluate(FAULTS)]
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 700})
+        for batch in cut(pages, 50):
+            faults += [(width, *fault) for fault in page.evaluate(FAULTS, "".join(batch))]
     assert faults == []
