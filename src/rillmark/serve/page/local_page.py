@@ -28,7 +28,7 @@ class LocalPage:
         port: int = 0,
         *,
         image_hosts: Iterable[str] = (),
-        language: str = "en",
+        language: str = "",
         labels: Mapping[str, str] = LABELS,
     ) -> None:
         from rillmark.serve.page.local_server import LocalServer

@@ -48,10 +48,11 @@ def create_app(token: str, answers: ASGIApp, page: str, image_hosts: Iterable[st
 def page_in(language: str, labels: Mapping[str, str]) -> str:
     """The page's scripts know each label by its English."""
     words = json.dumps({LABELS.get(key, key): text for key, text in labels.items()}).replace("<", "\\u003c")
-    page = (ASSETS / "page.html").read_text("utf-8").replace('lang="en"', f'lang="{escape(language)}"')
-    return page.replace(
-        "</head>", f'<script type="application/json" id="rillmark-labels">{words}</script></head>'
-    )
+    script = f'<script type="application/json" id="rillmark-labels">{words}</script>'
+    page = (ASSETS / "page.html").read_text("utf-8")
+    if language:  # Otherwise the page is English, and its answer's language is unknown.
+        page = page.replace(' lang=""', "").replace('lang="en"', f'lang="{escape(language)}"')
+    return page.replace("</head>", f"{script}</head>")
 
 
 def _file_route(address: str, path: Path) -> Route:
