@@ -186,6 +186,8 @@ def npm_file(name):
 def serious_findings(page):
     """What axe-core finds serious or critical, in light and in dark."""
     page.evaluate(npm_file("axe-core/axe.min.js").read_text("utf-8"))
+    # A box that is fading in has less contrast than it will.
+    page.evaluate("document.getAnimations().forEach((each) => each.animationName || each.finish())")
     found = []
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
