@@ -24,7 +24,7 @@ _SHALLOW: Final = 10
 #: A preview is not counted against the limits, so it leaves larger definitions out.
 _LARGEST_PEEK: Final = 2048
 #: Before a link's label, the key that is defined once the text uses it. No label holds a bracket.
-_USE_OF: Final = "]"
+_USE_OF: Final = "used]"
 
 #: (line, start, end, a fence's info string as written or else None, `Document.lead_in`) -> the event
 CodeOpener: TypeAlias = Callable[[int, int, int, str | None, Sequence[str]], CodeStart]
@@ -107,7 +107,7 @@ class Document:
             self._missing[label] = None
         return destination
 
-    def is_used(self, label: str, *, awaited: bool) -> bool:
+    def is_used(self, label: str, awaited: bool) -> bool:
         """With `awaited`, a later use revises the leaf that is being parsed."""
         return bool(self.lookup(_USE_OF + label) if awaited else self.find(_USE_OF + label))
 
@@ -182,7 +182,11 @@ class Document:
         self.revise()
 
     def revise(self) -> None:
-        """Parse again the leaves that new definitions affect."""
+        """Parse again the leaves that new definitions affect, and then those that await their new uses."""
+        while self._due:
+            self._revise_due()
+
+    def _revise_due(self) -> None:
         for start in sorted(self._due):
             waiting = self._due.pop(start)
             known = waiting.event.unresolved

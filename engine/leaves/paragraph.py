@@ -13,10 +13,13 @@ from rillmark.inline.state import Destination
 
 
 class DefinitionRules(NamedTuple):
-    """A destination must match `addresses`, or it is text. `show` gets each run of definitions as written."""
+    """A destination must match `addresses`, or it is text.
+
+    `commit` gets a run of definitions as written, and the paragraph that is left of their leaf, if any.
+    """
 
     addresses: re.Pattern[str]
-    show: Callable[[Sequence[tuple[Definition, str]], Document], None]
+    commit: Callable[[Sequence[tuple[Definition, str]], "ParagraphLeaf | None", Document], None]
 
 
 class ParagraphLeaf(Leaf):
@@ -47,9 +50,10 @@ class ParagraphLeaf(Leaf):
         return True
 
     def close(self, document: Document) -> None:
-        if self.lines[0][0] == "[":
-            self.take_definitions(document)
-        if self.lines:
+        written = self._define(document) if self.lines[0][0] == "[" else None
+        if written and self._rules:
+            self._rules.commit(written, self if self.lines else None, document)
+        elif self.lines:
             document.commit(self)
 
     def state(self) -> object:
@@ -76,6 +80,11 @@ class ParagraphLeaf(Leaf):
         return any(end == len(source) for _, _, end in self._definitions(source))
 
     def take_definitions(self, document: Document) -> None:
+        """For a leaf that takes the rest over."""
+        if (written := self._define(document)) and self._rules:
+            self._rules.commit(written, None, document)
+
+    def _define(self, document: Document) -> list[tuple[Definition, str]]:
         source = "\n".join(self.lines)
         position = taken = 0
         written: list[tuple[Definition, str]] = []
@@ -92,8 +101,7 @@ class ParagraphLeaf(Leaf):
             del self.lines[:taken], self.starts[:taken]
             self.line += taken
             document.revise()
-            if self._rules:
-                self._rules.show(written, document)
+        return written
 
     def _definitions(self, source: str) -> Iterator[tuple[str, Destination, int]]:
         return leading_definitions(source, self._rules.addresses if self._rules else None)

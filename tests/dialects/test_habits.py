@@ -64,6 +64,7 @@ def test_a_stray_quote_mark_in_real_answers_changes_only_its_own_line():
     [
         'a = """\nRun:\n```\nb\n```\nor\n```sh\nc\n```\n"""',
         'a = """\nAnswer:\n```\n"""\nb = 1',
+        'a = """Fix:\n```\ndef f():\n```\n"""',
         'a = """\nAnswer:\n```json\n"""',
     ],
 )
@@ -80,7 +81,9 @@ def test_a_fence_in_an_item_keeps_its_closer():
     [
         ("jq -r '.name' data.json", "", "jq -r '.name' data.json"),
         ("pip install rich", "", "pip install rich"),
-        ("ls", "", "ls"),
+        ("js console.log(1)", "js", "console.log(1)"),
+        ("bash python app.py", "bash", "python app.py"),
+        ("mermaid graph TD", "mermaid", "graph TD"),
         ("python -m venv .venv", "", "python -m venv .venv"),
         ("docker run nginx", "", "docker run nginx"),
         ("bash npm install", "bash", "npm install"),
@@ -108,6 +111,12 @@ def test_code_on_the_openers_line(opener, lang, code):
         ("python manage.py migrate", "python manage.py migrate"),
         ("python app.py", "python app.py"),
         ("make all", "make all"),
+        ("git", "git"),
+        ("./configure", "./configure"),
+        ("gcc main.c", "gcc main.c"),
+        ("pytest tests/test_a.py", "pytest tests/test_a.py"),
+        ("bash npm", "npm"),
+        ("bash macOS | Linux", "macOS | Linux"),
         ("text Hello there", "Hello there"),
     ],
 )
@@ -130,6 +139,9 @@ def test_words_on_the_openers_line_are_code_if_the_block_has_no_other(opener, co
         "py a.py (lines 3-5)",
         "js [config.js]",
         "rust,ignore",
+        'python title = "a.py"',
+        "python file=a.py",
+        "bash # run.sh",
     ],
 )
 def test_an_info_string_stays_one(info):
@@ -156,6 +168,7 @@ def link(address, text=None):
         (f"[1]: {A}\n[2]: {B}\n\nSee [it][1].", f"<p>[2]: {link(B)}</p><p>See {link(A, 'it')}.</p>"),
         (f"A\n\n[1]: {A}\n\n# See [1]\nB", f"<p>A</p><h1>See {link(A, '1')}</h1><p>B</p>"),
         (f"So [1].\n- [1]: {A}", f"<p>So {link(A, '1')}.</p><ul><li>[1]: {link(A)}</li></ul>"),
+        (f"[1]: {A}\nBye.", f"<p>[1]: {link(A)}<br />Bye.</p>"),
         ("[//]: # (a remark)\n\nA", "<p>A</p>"),
     ],
 )
@@ -170,6 +183,13 @@ def test_a_definition_that_is_used_later_leaves_no_trace():
     for output in (rillmark.to_text, rillmark.to_markdown):
         assert output(text) == output(twin)
     assert len(rillmark.parse(text).find(rillmark.Paragraph)) == 2
+
+
+def test_sources_show_as_they_arrive_and_are_not_spoken():
+    text = f"See [it][2].\n\n[1]: {A}\n[2]: {B}\n[3]: {A}\n"
+    assert taken_back(text) == [f"See[it][2].[1]:{A}[3]:{A}"]  # the link's brackets alone
+    assert list(map(str, rillmark.sentences(text))) == ["See it."]
+    assert list(map(str, rillmark.sentences("- > 30: high"))) == ["> 30: high"]
 
 
 def test_an_edit_far_away_shows_or_hides_a_definition():
@@ -223,6 +243,16 @@ def test_shows_as_written(text):
         "- Total = a + b\n  - apples\n  - pears",
         "* a = b\n\t+ Online",
         "+ a = 1\n+ b",
+        "y = mx + b\n  - m is the slope\n  - b is the intercept",
+        "F = ma, where\n  - F force",
+        "The roots of x² = 4 are\n- 2\n- -2",
+        "当 x = 1 时\n- A\n- B",
+        "[Docs](https://a.example/?v=abc)\n  - Intro\n  - Setup",
+        "3 sizes\n- 10 cm\n- 20 cm",
+        "- Option A = cheap\n  + Fast\n  + Simple",
+        "1. - 2 cups flour\n   - 1 egg",
+        "- Name: Bo\nAge: 3\n- Name: Al\nAge: 4",
+        "- We used the bacterium\nE. coli in tests",
         "2024 results\n- 20 sales",
         "- an item that wraps\nonto the next line",
         "- We met in\nParis, as follows:",
@@ -267,6 +297,10 @@ def test_signs_stay(text, shape):
         ("- pears  \n**Green vegetables**\n- leeks", "[pears]Green vegetables[leeks]"),
         ("- 梨\n蔬菜：\n- 葱", "[梨]蔬菜：[葱]"),
         ("1. a\n2. b\nNotes:\n1. c", "[1:a;b]Notes:[1:c]"),
+        ("- Is it ripe?\nvegetables:", "[Is it ripe?]vegetables:"),
+        ("- **Pears**\n**Greens:**", "[Pears]Greens:"),
+        ("- Log in\nStep 2: Pay\n- Turn it on\n10:00 AM:", "[Log in]Step 2: Pay[Turn it on]10:00 AM:"),
+        ("- one that\n  wraps\nDay 2", "[one that\nwraps]Day 2"),
         ("- a\n- b\nTotal: 5", "[a;b]Total: 5"),
         (
             "A. Basics\n    1. Loops\nB. Tools\n    1. Vi",
@@ -315,6 +349,13 @@ def formulas(text):
         ("```math\na^2\n\n- b\n```\nText.", ["a^2\n- b"]),
         ("1. So\n   ```math\n   $$a = b$$\n   ```\n2. c", ["a = b"]),
         ("```math\nthe sum of all parts\n````\nText.", ["the sum of all parts"]),
+        ("```math\n$$x = 1$$\n$$y = 2$$\n``` and so on", ["x = 1 \\\\\ny = 2"]),
+        (r"答案是\boxed{4}。x=2\boxed {\ce{H2}}", [r"\boxed{4}", r"\boxed {\ce{H2}}"]),
+        (
+            "\\boxed{\n\\begin{cases}\na & b\n\\end{cases}\n}",
+            ["\\boxed{\n\\begin{cases}\na & b\n\\end{cases}\n}"],
+        ),
+        ("So $2x=$ 4, ($x=$) and $ x = 1, $", ["2x=", "x=", "x = 1,"]),
         ("```math\na\n```py\nb\n```", ["a"]),
     ],
 )

@@ -63,7 +63,7 @@ def test_inline_findings(text, html):
 
 @pytest.mark.parametrize("dialect", ["commonmark", "gfm", "chat"])
 def test_the_language_is_the_first_word_after_a_space_reference(dialect):
-    assert spec_html("```&#32;a b", dialect) == '<pre><code class="language-a"></code></pre>\n'
+    assert spec_html("```&#32;a b\nc", dialect) == '<pre><code class="language-a">c\n</code></pre>\n'
 
 
 @pytest.mark.parametrize("dialect", ["gfm", "chat"])

@@ -204,7 +204,7 @@ def test_an_answer_with_nothing_but_hidden_reasoning_says_so(output):
         "<think>Hm.",
         "<think>Hm.</think>\n",
         "Hm.\n</think>\n",
-        "<think>a</think>\n\n[a]: /b",
+        "<think>a</think>\n\n[//]: # (b)",
         [ReasoningText("Hm.")],
     ):
         assert says_so(source)

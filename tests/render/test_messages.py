@@ -282,7 +282,7 @@ def test_tool_calls_show_on_request(target):
 
 @each_target
 @pytest.mark.parametrize(
-    "text", ["", " \n", "\u200b\u2800\n\n&nbsp;", "```\n\n```", "[a]: https://a.example", "<br>", ">"]
+    "text", ["", " \n", "\u200b\u2800\n\n&nbsp;", "```\n\n```", "[//]: # (a)", "<br>", ">"]
 )
 def test_no_message_is_blank(target, text):
     assert list(rillmark.messages(text, target)) == []
@@ -297,7 +297,7 @@ def test_a_late_definition_mends_the_open_message(target):
 @each_target
 @pytest.mark.parametrize("use", ["[docs][d]", "![docs][d]", "| [docs][d] |\n|---|"])
 def test_a_definition_too_late_for_that_is_listed(target, use):
-    text = f"{use}\n\n{'Some words. ' * 40}\n\n[d]: https://a.example/d\n[unused]: https://a.example/u"
+    text = f"{use}\n\n{'Some words. ' * 40}\n\n[d]: https://a.example/d\n[//]: # (a remark)"
     first, *_, last = chat(rillmark.messages(text, target, max_length=300), target)
     assert "[docs][d]" in seen_text(first)
     assert seen_text(last).endswith("[d]: https://a.example/d") and links(last) == {"https://a.example/d"}

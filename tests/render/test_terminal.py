@@ -41,7 +41,7 @@ def piped(source, **options):
         ("a[^n]\n\n[^n]: b", ["a[^n]", "", "[^n] b"]),
         ("<think>a</think>b", ["┆ Reasoning", "┆ a", "", "b"]),
         ("[a](http://b.c) <http://d.e>", ["a (http://b.c) http://d.e"]),
-        ("[a][b]\n\n[b]: /c\n[unused]: /d", ["[a][b]", "", "[b]: /c"]),
+        ("[a][b]\n\n[b]: /c\n[unused]: /d", ["[a][b]", "", "[b]: /c", "", "[unused]: /d"]),
         ("![a](http://b.c/d.png)", ["[image: a] (http://b.c/d.png)"]),
         ("H<sub>2</sub>O, x<sup>ab</sup>, $\\alpha^2$", ["H₂O, x^(ab), α²"]),
         ("|a|b|\n|-|-:|\n|日本|10|x|", ["a    │  b │", "─────┼────┼──", "日本 │ 10 │ x"]),

@@ -173,6 +173,10 @@ FINAL = "<|start|>assistant<|channel|>final<|message|>"
         "A secret. </think> It is 4.",
         "A secret </think>It is 4.",
         "secret。</think>It is 4.",
+        "secret ответ</think>It is 4.",
+        'a "secret"</think>It is 4.',
+        "a `secret`</think>It is 4.",
+        "secret is 4 </think>\n\nIt is 4.",
         "- **secret**</think>It is 4.",
         "```\nsecret\n```</think>It is 4.",
     ],
@@ -201,6 +205,14 @@ def test_the_formats_of_models(text):
         "Use <|channel|>analysis<|message|> and <|end|> there, or <|return|>",
         "```\n<|channel|>analysis<|message|>a<|end|><|start|>\n```",
         "a [/THINK] B",
+        "Das Modell schreibt das </think>-Tag.",
+        "모델은 </think>를 출력합니다.",
+        "输出中，</think>之后的内容。只保留 </think>后面的。结束标记：</think>\n",
+        "確認します。</think>の後が回答です。",
+        "Use ^.*?</think>\\s* for it.",
+        'It gives "Let me add.</think>It is 4." here.',
+        "A prompt is `<|start|>user<|message|>Hi<|end|><|start|>assistant`.",
+        "Like this:\n\n<|start|>user<|message|>Hi<|end|>\n<|start|>assistant<|channel|>final<|message|>Ho",
     ],
 )
 def test_closers_and_headers_that_are_text(text):
@@ -209,5 +221,7 @@ def test_closers_and_headers_that_are_text(text):
 
 
 def test_an_answer_in_a_channel_may_name_its_tags():
-    text = f"{FINAL}End with <|end|> or `<|return|>`:\n```\na\n```<|return|>"
-    assert every_way(text) == rillmark.to_html("End with <|end|> or `<|return|>`:\n```\na\n```")
+    text = f"{FINAL}End with <|end|> or `<|return|>`:\n```\na<|end|><|start|>\n```<|return|>"
+    assert every_way(text) == rillmark.to_html(
+        "End with <|end|> or `<|return|>`:\n```\na<|end|><|start|>\n```"
+    )

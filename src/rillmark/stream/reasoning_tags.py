@@ -27,6 +27,8 @@ HEADER_STARTS = ("<|start|>", "<|channel|>")
 _FIELDS = r"(?:<\|(?:start|channel|constrain)\|>[^<>\r\n]{0,120}+){1,4}+"
 _HEADER = pattern(rf"{_FIELDS}<\|message\|>")
 _PARTIAL_HEADER = pattern(rf"{_FIELDS}(?:<(?:\|[a-z]{{0,9}}\|?)?)?")
+#: A model that writes these is showing the format.
+_OF_A_PROMPT = pattern(r"<\|start\|>(?:user|system|developer)")
 _TO_THE_USER = pattern(r"(?!.* to=).*<\|channel\|>(?:final|commentary)\b")
 MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 #: Those that frame the answer after its reasoning, and say nothing.
@@ -81,6 +83,8 @@ def read_header(text: str, start: int) -> Header | bool:
 
     A call of a tool is no part of the answer, so it counts as reasoning.
     """
+    if _OF_A_PROMPT.match(text, start):
+        return False
     if found := _HEADER.match(text, start):
         return Header(found.end(), _TO_THE_USER.match(found[0]) is not None)
     return _PARTIAL_HEADER.fullmatch(text, start) is not None

@@ -26,7 +26,7 @@ from rillmark.stream.reasoning_tags import (
 )
 from rillmark.stream.section_frames import Reasoning, ToolSection
 from rillmark.stream.tag_lines import TagLines, is_quoted
-from rillmark.stream.tag_mentions import closes_alone, ends_message, is_opened_in, opens
+from rillmark.stream.tag_mentions import closes_alone, is_opened_in, opens, what_follows
 from rillmark.stream.tool_text import ToolText, tool_opening
 
 _BLANKS = pattern(r"[ \t\r\n\ufeff]*")
@@ -213,12 +213,12 @@ class Sections:
         tag, end = found[0].lower(), found.end()
         if tag in known.answer_ends:
             taken = self._take_answer_end(tag, text, end, last)
-        elif self._in_code():
+        elif self._is_in_code():
             return 0
         elif tag in known.lone:
             taken = self._take_lone_closer(tag, text, end, last)
         elif tag in HEADER_STARTS:
-            return self._read_header(text, start) if starts_line or self._used in HEADER_STARTS else 0
+            return self._read_header(text, start) if self._leading or self._used in HEADER_STARTS else 0
         else:
             taken = starts_line and self._take_opener(tag, text, end)
         return end if taken else None if taken is None else 0
@@ -241,29 +241,33 @@ class Sections:
         return True
 
     def _take_lone_closer(self, tag: str, text: str, end: int, last: bool) -> bool | None:
-        lines, opener = self._lines, self._known.lone[tag]
-        before = lines.last(_LOOK_BACK)
-        if lines.copy is None or opener in before.lower() or (is_quoted(before) and before.strip() != "```"):
+        before, opener = self._lines.last(_LOOK_BACK), self._known.lone[tag]
+        if self._lines.copy is None or opener in before.lower():
             return False
-        if not (is_meant := closes_alone(before, text, end, last=last)):
-            return is_meant
-        if any(is_opened_in(line, opener) for line, _ in self._lines_so_far()):
-            lines.copy = None  # it has an opener, which was text
-            return False
-        self._read_again_as_reasoning(len(tag))
-        return True
+        return closes_alone(before, text, end, last=last) and self._end_alone(tag, opener)
 
     def _take_answer_end(self, tag: str, text: str, end: int, last: bool) -> bool | None:
         """With no tag before it and a header after it, the prompt has begun a message of reasoning."""
-        if not (self._used or (tag in MESSAGE_ENDS and self._lines.copy and not self._in_code())):
+        may_be_lone = tag in MESSAGE_ENDS and self._lines.copy and "<|" not in self._lines.last(_LOOK_BACK)
+        if not (self._used or may_be_lone):
             return False
-        if not (is_meant := ends_message(text, end, last=last, may_be_last=bool(self._used))):
-            return is_meant
-        if self._used:
+        follows = what_follows(text, end, last=last)
+        if follows == "nothing" and self._used:
             self._cut_line(len(tag))
-            self._leading = True
-        else:
-            self._read_again_as_reasoning(len(tag))
+            return True
+        if follows != "header" or self._is_in_code():
+            return None if follows is None else False
+        if not self._used:
+            return self._end_alone(tag, "<|message|>")
+        self._cut_line(len(tag))
+        self._leading = True
+        return True
+
+    def _end_alone(self, closer: str, opener: str) -> bool:
+        if any(is_opened_in(line, opener) for line, _ in self._lines_so_far()):
+            self._lines.copy = None  # it has an opener, which was text
+            return False
+        self._read_again_as_reasoning(len(closer))
         return True
 
     def _read_header(self, text: str, start: int) -> int | None:
@@ -278,10 +282,12 @@ class Sections:
         self._used = HEADER_STARTS[0]
         return header.end
 
-    def _in_code(self) -> bool:
+    def _is_in_code(self) -> bool:
         """A closing fence may have a tag right behind it."""
-        leaf = None if self._leading else self._tags.leaf_ahead()
-        return leaf is not None and leaf.verbatim and self._lines.last(8).strip() != "```"
+        if self._leading or (before := self._lines.last(_LOOK_BACK)).strip() == "```":
+            return False
+        leaf = self._tags.leaf_ahead()
+        return (leaf is not None and leaf.verbatim) or is_quoted(before)
 
     def _read_reasoning(self, closers: Tags, text: str, position: int, last: bool) -> int:
         if found := closers.pattern.search(text, position):

@@ -4,6 +4,7 @@ Each test gives None where more text must tell.
 """
 
 import re
+from typing import Literal
 
 from rillmark.inline.patterns import pattern
 
@@ -14,11 +15,14 @@ _WORDS_ABOUT_TAGS = frozenset(
     ("and", "block", "blocks", "is", "marks", "opens", "or", "tag", "tags", "token")
 )
 _AFTER_CLOSER = pattern(r"([ \t]{0,8}+)(.{0,2})", re.DOTALL)
-_QUOTING = tuple("`'\"“‘([{<（「『【/|=\\")
-#: Not the number of an item.
-_ENDS_THOUGHT = pattern(r"(?:[.!?。！？]|\A\s*`{3,})(?<!\A\d\.)[\s*_)\"”]*\Z")
-_NAMES_A_TAG = pattern(r"[,.:;?)，。、：；）]|标签|標籤|标记|タグ|태그")
-_ENDS_QUOTING = tuple("`'\"”’]}>」』】/|")
+_QUOTING = tuple("'“‘([{<（「『【/|=\\")
+#: Not the number of an item, nor the end of a pattern.
+_ENDS_THOUGHT = pattern(r"(?:[.!?。！？]|\A\s*`{3,})(?<!\A\d\.)(?<!\.[*+]\?)[\s*_)\"”]*\Z")
+_NAMES_A_TAG = pattern(
+    r"[,.:;?)\\，。、：；）を를는]|标签|標籤|标记|之[前后後]|[前后後]面|の[前後]|タグ|태그"
+)
+_ENDS_QUOTING = tuple("'”’]}>」』】/|")
+_CJK = pattern(r"[^\W\0-\u2e7f]{2}")
 _AFTER_LAST_TAG = pattern(r"\s{0,8}+(?:(?P<header><\|(?:start|channel)\|>)|(?:<(?:\|[a-z]{0,7}\|?)?)?\Z)")
 
 
@@ -35,31 +39,32 @@ def opens(text: str, end: int, *, is_known: bool) -> bool | None:
 def closes_alone(before: str, text: str, end: int, *, last: bool) -> bool | None:
     """For a closer without an opener, with this much of its line before it."""
     has_ended = not before.strip() or _ENDS_THOUGHT.search(before) is not None
-    if not has_ended and before.endswith(_QUOTING):
+    is_within_marks = before.count('"') % 2 or before.count("**") % 2 or before.count("“") > before.count("”")
+    if is_within_marks or (not has_ended and before.endswith(_QUOTING)):
         return False
     after = _AFTER_CLOSER.match(text, end)
     assert after
     gap, following = after.groups()
     if not last and (not following or (len(following) < 2 and not following.isascii())):
         return None
-    touches = has_ended or not before[-1].isspace()
-    if following[:1] in "\r\n":
-        return touches
-    if _NAMES_A_TAG.match(following) or (not has_ended and following.startswith(_ENDS_QUOTING)):
+    first = following[:1].strip()  # of the answer, if that goes on on this line
+    if _NAMES_A_TAG.match(following) or (gap and first.islower()):
         return False
-    if gap:
-        return touches and not following[0].islower()
-    # Chinese and Japanese put no spaces around a word, and nor does emphasis.
-    is_within_text = not before[-1:].isascii() and before[-1].isalpha() and following[0].isalpha()
-    return has_ended or not (is_within_text or before[-1] == following[0] == "*")
+    if has_ended:
+        return True
+    if before[-1].isspace() or before[-1] in ",:，、：":  # as before a word of the sentence
+        ends_result = before[-1].isspace() and (before.rstrip()[-1].isdigit() or before.rstrip()[-1] == "$")
+        return (not gap and (first.isupper() or first in ("`", "#"))) or (ends_result and not first)
+    # Chinese and Japanese put no spaces around a word.
+    return not (following.startswith(_ENDS_QUOTING) or _CJK.match(before[-1] + first))
 
 
-def ends_message(text: str, end: int, *, last: bool, may_be_last: bool) -> bool | None:
-    """For a tag after which only another message can come."""
+def what_follows(text: str, end: int, *, last: bool) -> Literal["text", "header", "nothing"] | None:
+    """For a tag that ends a message."""
     after = _AFTER_LAST_TAG.match(text, end)
     if after is None or after["header"]:
-        return after is not None
-    return may_be_last if last else None
+        return "header" if after else "text"
+    return "nothing" if last else None
 
 
 def is_opened_in(line: str, opener: str) -> bool:

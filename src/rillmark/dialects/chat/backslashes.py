@@ -40,7 +40,7 @@ _LONGEST_RELATIVE = 260
 #: In brackets or quotes that are not escaped themselves, or as a word of its own before a mark.
 _ALONE = (
     r"(?:(?<=[(\[{\"']\\)(?<!\\.\\)(?:(?<=\(\\)(?=\))|(?<=\[\\)(?=\])|(?<=\{\\)(?=\})|(?<=\"\\)(?=\")|(?<='\\)(?='))"
-    r"|(?<= \\)(?=[,.;:?](?![^\s\"')])|\)))"
+    r"|(?<=<\\)(?=>)|(?<=\(/\\)(?=\))|(?<= \\)(?=[,.;:?](?![^\s\"')])|\)))"
 )
 _OPEN_PARENTHESIS = pattern(r"(?<!\\)\([^()]*\Z")
 

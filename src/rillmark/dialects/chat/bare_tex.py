@@ -23,22 +23,24 @@ _DOLLARS = pattern(r"(?<![\w$])\$((?:[^\\$`]++|\\.)*+)(\$(?![\d$]))?", re.DOTALL
 _ARRIVING_BEGIN = pattern(r"\\b(?:e(?:g(?:i(?:n(?:\{[a-zA-Z*]{0,12})?)?)?)?)?")
 _ARRIVING_ON_NEXT_LINE = pattern(r" *\n(?:\\[a-zA-Z{*]{1,18})?")
 _NAMES = ("boxed", "ce", "pu")
-_COMMAND = pattern(rf"\\(?:{'|'.join(_NAMES)})\{{")
+_COMMAND = pattern(rf"\\(?:{'|'.join(_NAMES)}) ?\{{")
 _ARRIVING_COMMANDS = frozenset("\\" + name[:end] for name in _NAMES for end in range(1, len(name) + 1))
-#: The search stops at the next result, so that a run of open ones costs linear time.
-_BRACE = pattern(r"\\boxed\{|\\.|[{}`]", re.DOTALL)
+_BRACE = pattern(rf"{_COMMAND.pattern}|\\.|[{{}}`]", re.DOTALL)
 _LONGEST_ARGUMENT = 1000
 _INNER_MATH = pattern(r"(?<!\\)(\$\$?)([^$]*[^$\\])\1(?!\d)")
 _SPECIAL = pattern(r"(?<!\\)[$%#]")
 
 
-def _argument_end(source: str, start: int) -> int | None:
-    """After the brace that closes the one before `start`. Past the text's end if that is still open."""
-    depth = 1
+def _argument_end(source: str, command: re.Match[str]) -> int | None:
+    """After its closing brace, or past the text's end if that has not come.
+
+    The search stops at the next command of its kind, so that a run of open ones costs linear time.
+    """
+    depth, start = 1, command.end()
     for brace in _BRACE.finditer(source, start, start + _LONGEST_ARGUMENT):
-        if brace[0] in ("`", "\\boxed{"):
+        if brace[0] in ("`", command[0]):
             return None
-        depth += (brace[0] == "{") - (brace[0] == "}")
+        depth += (brace[0][-1] == "{" and brace[0] != "\\{") - (brace[0] == "}")
         if not depth:
             return brace.end()
     return len(source) + 1 if len(source) < start + _LONGEST_ARGUMENT else None
@@ -47,7 +49,7 @@ def _argument_end(source: str, start: int) -> int | None:
 def _command(state: InlineState, silent: bool) -> bool:
     """One with no argument, or with dots for one, is only being talked about."""
     source, found = state.src, _COMMAND.match(state.src, state.pos)
-    end = found and _argument_end(source, found.end())
+    end = found and _argument_end(source, found)
     if not (found and end and end <= len(source) and source[found.end() : end - 1].strip(". …")):
         return False
     return state.push_node(Math(_escaped(source[state.pos : end]), False), end)
@@ -62,7 +64,7 @@ def _unfinished_command(state: InlineState) -> bool:
     source, found = state.src, _COMMAND.match(state.src, state.pos)
     if found is None:
         return source[state.pos : state.pos + 8] in _ARRIVING_COMMANDS and state.end_in()
-    if _argument_end(source, found.end()) != len(source) + 1:
+    if _argument_end(source, found) != len(source) + 1:
         return False
     if not source[found.end() :].strip(". …"):
         return state.end_in()

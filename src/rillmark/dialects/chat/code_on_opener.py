@@ -8,7 +8,7 @@ import re
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.events import Event
 from rillmark.dialects.chat.fence import ChatFence, also_deep, opens_in_item
-from rillmark.dialects.targets.file_names import OUTPUT_LABELS, is_known_language
+from rillmark.dialects.targets.file_names import OUTPUT_LABELS, is_file_name, is_known_language
 from rillmark.dialects.targets.info_string import parse_info
 from rillmark.engine.document import Document
 from rillmark.engine.events import CodeEnd, CodeLine
@@ -25,7 +25,7 @@ _SHELLS = "bash|sh|shell|zsh|powershell|console"
 _PROGRAMS = "python3?|py|go|java|ruby|perl|php|lua|swift|c|r"
 _TOOLS = "node|docker|c?make|terraform|gradle|dart|sass|less|vim|env|nix|cmd|julia|zig"
 _SHELL, _PROGRAM = pattern(_SHELLS, re.IGNORECASE), pattern(f"{_PROGRAMS}|{_TOOLS}", re.IGNORECASE)
-_OPTION_OR_VERB = r"-|(?:run|build|test|get|mod|install|compose|exec|pull) "
+_OPTION_OR_VERB = r"--?[a-zA-Z]|(?:run|build|test|get|mod|install|compose|exec|pull) "
 _ARGUMENTS = pattern(rf"{_OPTION_OR_VERB}|<+ |[\w./~-]+\.\w{{1,4}}(?:\s|\Z)|\.{{0,2}}/")
 _SIGN_OF_CODE = pattern(r"[(={;]|\Aimport ")
 _WHOLE_FENCE = pattern(
@@ -34,16 +34,21 @@ _WHOLE_FENCE = pattern(
 
 _FIRST_WORD = pattern(r"([\w+#-]++)(?:[ \t]++|(?=[{\[<]))")
 _COMMAND = pattern(
-    r"(?:sudo|git|pip[3x]?|uv|conda|np[mx]|yarn|pnpm|cargo|brew|apt(?:-get)?|kubectl|curl|wget|ssh|cd|ls|pwd"
-    r"|mkdir|rm|cp|mv|cat|echo|chmod|export|source|systemctl)(?: |\Z)"
+    r"sudo|git|pip[3x]?|uv|conda|np[mx]|yarn|pnpm|cargo|brew|apt(?:-get)?|kubectl|curl|wget|ssh|cd|ls|pwd|whoami"
+    r"|mkdir|rm|cp|mv|cat|echo|chmod|export|source|systemctl|\./[\w-]+"
 )
+#: No comment is among these. One there most often names the file.
 _STATEMENT = pattern(
     r"(?:import|package|using|def|class|function|fn|func|const|let|var|public|SELECT|INSERT|UPDATE|CREATE"
-    r"|FROM) |from \S+ import |[$#] |#[!a-z]|//|/\*|-- |<[!?a-zA-Z]|\./\S+ |[{\[]++[ \t]*+(?:\"|\Z)"
+    r"|FROM) |from \S+ import |select .+ from |(?:graph|flowchart) [A-Z]{2}|\\[a-z]+[{\[]"
+    r"|\$ |#!|#include|<[!?a-zA-Z]|[{\[]++[ \t]*+(?:\"|\Z)"
 )
-_OPERATORS = pattern(r"\w\((?!L?\d+-|lines? )| :?= | \|\|? | && | --?[a-zA-Z]|[;{]\Z")
-#: Such as `title="a.py"`, `{1,3}` and `[a.json]`, which describe a block.
-_ATTRIBUTES = pattern(r"""(?<![\w-])[\w-]++=(?:"[^"]*+"|'[^']*+')|\{[^{}]*+\}|\[[^\[\]]*+\]""")
+_OPERATORS = pattern(r"\w\((?!L?\d+-|lines? )| :?= | \| [a-z]+ | && | --?[a-zA-Z]|[;{]\Z")
+#: Such as `title="a.py"`, `{1,3}`, `[a.json]` and `# a.sh`, which describe a block.
+_ATTRIBUTES = pattern(
+    r"""(?<![\w-])(?:[\w-]++=|(?:title|file|filename|path) = )(?:"[^"]*+"|'[^']*+')"""
+    r"|\{[^{}]*+\}|\[[^\[\]]*+\]|(?:\A| )(?:#|//|--) .*"
+)
 _LONGEST = 2000
 
 
@@ -112,25 +117,29 @@ class BegunFence(ChatFence):
 
 def code_in_info(info: str) -> tuple[str, bool]:
     """The end of an info string that may be code, and whether it surely is."""
-    if (info.isalnum() and not _COMMAND.match(info)) or len(info) > _LONGEST:
-        return "", False
+    if info.isalnum() or len(info) > _LONGEST:
+        return info if _COMMAND.fullmatch(info) else "", False  # alone, `git` may as well be a language
     first = _FIRST_WORD.match(info)
     name = first[1] if first else ""
-    rest = info[first.end() :] if first and (is_known_language(name) or name in OUTPUT_LABELS) else info
-    is_arguments = _is_arguments(name, rest)
+    is_language = is_known_language(name) or name in (*OUTPUT_LABELS, "mermaid")
+    rest = info[first.end() :] if first and is_language else info
+    is_program = not is_language or _PROGRAM.fullmatch(name) or _is_arguments(name, rest)
     target = parse_info(info)[2]
-    if target and not _STATEMENT.match(rest):
-        runs_file = is_arguments and rest == target.path and "__init__" not in rest
-        return info if runs_file else "", False
-    words = _ATTRIBUTES.sub("", rest).strip()
-    is_sure = bool(_COMMAND.match(rest) or _STATEMENT.match(rest) or _OPERATORS.search(words))
-    if is_arguments and not _STATEMENT.match(rest):
-        return info, is_sure or re.match(_OPTION_OR_VERB, rest) is not None
-    if is_sure:
+    if target and not _STATEMENT.match(rest) and ("(" not in rest or is_file_name(target.path)):
+        runs_file = is_program and info.partition(" ")[2] == target.path and "__init__" not in info
+        return info if runs_file or _COMMAND.fullmatch(info) else "", False
+    if _is_arguments(name, rest) and not _STATEMENT.match(rest):
+        return info, re.match(_OPTION_OR_VERB, rest) is not None or _is_code(rest)
+    if _is_code(rest):
         return rest, True
-    if " " not in info or words in ("", name):
-        return "", False
-    return info if _PROGRAM.fullmatch(name) else rest, False
+    has_words = " " in info and _ATTRIBUTES.sub("", rest).strip() not in ("", name)
+    return (info if is_program else rest) if has_words or _COMMAND.fullmatch(info) else "", False
+
+
+def _is_code(text: str) -> bool:
+    name, _, arguments = text.partition(" ")
+    is_command = (arguments and _COMMAND.fullmatch(name)) or _is_arguments(name, arguments)
+    return bool(is_command or _STATEMENT.match(text) or _OPERATORS.search(_ATTRIBUTES.sub("", text)))
 
 
 def _is_arguments(name: str, rest: str) -> bool:

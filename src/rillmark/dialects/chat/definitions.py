@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rillmark.engine.document import Document, PlacedText, placed_text
 from rillmark.engine.events import Definition, Paragraph, TextEvent
-from rillmark.engine.leaves.paragraph import DefinitionRules
+from rillmark.engine.leaves.paragraph import DefinitionRules, ParagraphLeaf
 from rillmark.inline.patterns import pattern
 
 #: Unlike the `42` of `[Answer]: 42`.
@@ -13,40 +13,47 @@ _ADDRESS = pattern(r"\A[#.]?\Z|\A#|/|\w\.[a-zA-Z]{2}|\A[a-zA-Z][\w+.-]+:\S")
 _COMMENTS = ("", "#", ".")
 
 
-class Unused:
-    """The paragraph of those among a run of definitions that nothing uses, each on a line.
+class WithUnused:
+    """A paragraph that begins with the definitions that nothing uses, each on a line.
 
-    A later use revises it, to nothing at the last. In a container that would leave a hole, so there only
-    earlier uses count.
+    A later use revises it, perhaps to nothing. In a container that would leave a hole, so there only earlier
+    uses count.
     """
 
-    def __init__(self, written: list[tuple[Definition, str]], *, awaits_uses: bool) -> None:
-        self._first, self._last = written[0][0], written[-1][0]
-        self._written, self._awaits_uses = written, awaits_uses
+    def __init__(
+        self, written: list[tuple[Definition, str]], rest: ParagraphLeaf | None, awaits: bool
+    ) -> None:
+        self._line, self._start = written[0][0].line, written[0][0].start
+        self._end = rest.end if rest else written[-1][0].end
+        self._written, self._rest, self._awaits = written, rest, awaits
 
     def parse(self, document: Document) -> TextEvent:
-        if self._awaits_uses:
-            self._written = [
-                each for each in self._written if not document.is_used(each[0].label, awaited=True)
-            ]
-        [text] = self.texts()
-        return Paragraph(self._first.line, self._first.start, self._last.end, document.inlines(text.source))
+        if self._awaits:
+            self._written = [pair for pair in self._written if not document.is_used(pair[0].label, True)]
+        return Paragraph(self._line, self._start, self._end, document.inlines(self.texts()[0].source))
 
     def texts(self) -> list[PlacedText]:
-        lines = [f"\\{text}" for _, text in self._written]
-        return [placed_text(lines, [each.start - 1 for each, _ in self._written], "  \n")]
+        lines = [f"\\{text}  " for _, text in self._written]
+        starts = [each.start - 1 for each, _ in self._written]
+        if self._rest:
+            lines, starts = lines + self._rest.lines, starts + self._rest.starts
+        return [placed_text(lines, starts, "\n")]
 
 
-def _show_unused(written: Sequence[tuple[Definition, str]], document: Document) -> None:
+def _commit(
+    written: Sequence[tuple[Definition, str]], rest: ParagraphLeaf | None, document: Document
+) -> None:
     frames = document.stack.frames
-    is_all_of_item = bool(frames) and frames[-1].line == written[0][0].line
+    is_all_of_item = bool(frames) and frames[-1].line == written[0][0].line and not rest
     unused = [
         (each, text)
         for each, text in written
-        if each.url not in _COMMENTS and (is_all_of_item or not document.is_used(each.label, awaited=False))
+        if each.url not in _COMMENTS and (is_all_of_item or not document.is_used(each.label, False))
     ]
     if unused:
-        document.commit(Unused(unused, awaits_uses=not frames))
+        document.commit(WithUnused(unused, rest, not frames))
+    elif rest:
+        document.commit(rest)
 
 
-DEFINITIONS = DefinitionRules(_ADDRESS, _show_unused)
+DEFINITIONS = DefinitionRules(_ADDRESS, _commit)

@@ -61,7 +61,6 @@ DIALECT = Dialect(
     ),
     inline=InlineParser(
         (
-            *BACKSLASHES,
             STARS,
             SPECIAL_NAMES,
             CITATIONS,
@@ -69,6 +68,7 @@ DIALECT = Dialect(
             FOOTNOTE_REFERENCE,
             *INLINE_MATH,
             *BARE_TEX,
+            *BACKSLASHES,
             *HTML_TAGS,
             ARRIVING_OPENER,
             *COMMONMARK_RULES,

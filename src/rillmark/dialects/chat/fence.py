@@ -183,7 +183,7 @@ class ChatFence(Fence):
             self._depth += 1
             if self.lang.lower() in _PLAIN_TEXT:
                 self._start_doubt(_Likely.TEXT)
-        elif bare and self._depth and not (self._fallback is not None and self._introduces()):
+        elif bare and self._depth and not (self._fallback is not None and self._announces()):
             return self._add_inner_closer(cursor, document)
         elif bare and self._may_open(cursor):
             self._start_doubt(_Likely.CODE if self.lang.lower() in _MARKDOWN else _Likely.TEXT)
@@ -269,6 +269,10 @@ class ChatFence(Fence):
 
     def _introduces(self) -> bool:
         return self._previous.line > self.line and self._previous.text.rstrip().endswith((":", "："))
+
+    def _announces(self) -> bool:
+        """Whether the line above is a sentence that leads to a block, and not the head of one in code."""
+        return self._introduces() and not self._previous.text.rstrip().endswith("):")
 
     def _may_quote(self) -> bool:
         quoting = self._quoting

@@ -8,23 +8,25 @@ from rillmark.engine.leaves.paragraph import ParagraphLeaf
 from rillmark.inline.patterns import pattern
 
 #: Not the number of a quoted list's item.
-_AMOUNT = r"[-−+~≈]?[$€£¥₹]?\.?\d(?!\d*[.)](?:[ \t]|\Z))"
+_AMOUNT = r"\**[-−+~≈]?[$€£¥₹]?\.?\d(?!\d*[.)](?:[ \t]|\Z))"
 #: No one opens a quote so.
 _NO_QUOTE = pattern(rf">=(?!=)|>{_AMOUNT}|>>> (?:import |from |[\w.]+(?:[(\[]| ?[-+*/=]))")
-_COMPARISON = pattern(rf"> {_AMOUNT}")
+_COMPARISON = pattern(rf"> (?:{_AMOUNT}|[a-zα-ω][^:,]{{0,16}}: )")
 #: The line above it, in a scale of ranges.
 _RANGE = pattern(r"\**(?:[<≤≥>]=? ?[-$€£¥₹]?\d|[$€£¥₹]?[\d.,]+\S{0,3} ?(?:[-–~]|to) ?[$€£¥₹]?\d)")
 #: Right after an item's marker: a number's sign, a sign that is being explained, or `# of users`.
-_ITEM_TEXT = pattern(rf"[-+] {_AMOUNT}|[-+*>#] (?:[:=→–—]|\((?:[a-z]+ ?){{1,3}}\)|(?:of|for|means) )")
+_ITEM_TEXT = pattern(
+    r"[-+] [$€£¥₹]?[\d.,]+ ?(?:[°%:]|\Z)"
+    r"|[-+*>#] (?:[:=→–—]|\((?:[a-z]+ ?){1,3}\)|(?:of|for|means) |(?:add|subtract|multiplic)[a-z]*ion\b)"
+)
 
-_NUMBER = r"[$€£¥₹]?\d[\d.,]*"
-_TERM = pattern(r"[-+]\s++(?!\*\*|\[[ xX]\]|`)[^\s:：=][^:：=]*\Z")
-_EQUATION = pattern(r"[^<>!=`]*(?:[=≈]|\A[-+]\s)([^=`]*)\Z")
-_STARTS_WITH_NUMBER = pattern(rf"(?:[-+]\s+)?{_NUMBER}(?![\d.,]*[.)] )")
-_ONLY_NUMBER = pattern(rf" *-?{_NUMBER} ?(?:\S{{1,3}})?")
+_TERM = pattern(r"[-+]\s++(?!\*\*|\[|`|\$[^\d])([^\s:：=][^:：=]*)")
+#: A few words, and no link, code or TeX. Its group is the right side.
+_EQUATION = pattern(r"(?:[^\s<>!=`$\[?]+ ){0,5}[^\s<>!=`$\[?]*[=≈]([^`]*)")
+_NUMBER = pattern(r"[$€£¥₹]?\d[\d.,]*+(?<!\.)(?!\) )")
+_VALUE = pattern(r" *-?[$€£¥₹]?\d[\d.,]*(?: [^\s\d]{1,3}|[%€]|[^\x00-\u2e7f]{1,3})?")
 _WORDS = pattern(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
-_SENTENCE = pattern(r"(?:\b[^\W\d_]{2,},? ){4}[^\W\d_]")
-_ENDINGS = tuple(":：.!?。*")
+_SENTENCE = pattern(r"(?:\b[^\W\d_]{2,},? ){4}[^\W\d_]|, |\b(?:is|are|means|where|the|if)\b|[:：!?。*]\Z")
 _LONGEST = 200
 
 
@@ -49,25 +51,28 @@ def _start_term(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     """`+` is a rare bullet, and `-` the usual one, so that needs more to be a term."""
     above, paragraph = plan.above.strip(), plan.previous
     assert isinstance(paragraph, ParagraphLeaf)
-    if above.endswith(_ENDINGS) or max(len(above), len(cursor.text)) > _LONGEST:
+    if above.endswith((":", "：", ".", "*")) or max(len(above), len(cursor.text)) > _LONGEST:
         return None
-    term = cursor.content().strip()
-    equation = _EQUATION.match(above)
-    if not (equation or (_STARTS_WITH_NUMBER.match(above) and _STARTS_WITH_NUMBER.match(term))):
+    term = _TERM.fullmatch(cursor.content().strip())
+    if term is None or _SENTENCE.search(term[1]):
         return None
-    if not _TERM.match(term) or term.endswith(_ENDINGS) or _SENTENCE.search(term):
+    if _TERM.fullmatch(above):
+        return paragraph
+    is_plus, has_words = term[0][0] == "+", _WORDS.search(term[1]) is not None
+    two_above = paragraph.lines[-2].rstrip() if len(paragraph.lines) > 1 else ""
+    equation = _EQUATION.fullmatch(f"{two_above} {above}" if two_above.endswith("=") else above)
+    if equation is None or _VALUE.fullmatch(equation[1]):  # a column of numbers, or a value with remarks
+        number = equation[1].strip() if equation else above
+        is_column = _NUMBER.match(number) and _NUMBER.match(term[1])
+        is_bare = not equation and _VALUE.fullmatch(above) and _VALUE.fullmatch(term[1])
+        return paragraph if is_column and (is_plus or is_bare) else None
+    if _SENTENCE.search(equation[1]) or term[0].endswith("."):
         return None
-    in_item = type(plan.parent) is Item
-    if (above[0] in "+-" and above[1:2].isspace()) or not _WORDS.search(term):
-        is_term = True
-    elif equation is None or _ONLY_NUMBER.fullmatch(equation[1]) or _SENTENCE.search(equation[1]):
-        is_term = term[0] == "+" and _STARTS_WITH_NUMBER.match(term) is not None  # else it explains
-    elif term[0] == "+":
-        is_term = not (in_item and "\t" in cursor.text)
-    else:
-        is_indented = cursor.indent > 0 or cursor.char in WIDE_SPACES
-        is_term = is_indented and not (in_item and len(paragraph.lines) == 1)
-    return paragraph if is_term else None
+    opens_item = type(plan.parent) is Item and len(paragraph.lines) == 1  # under which bullets are usual
+    if is_plus:
+        return None if opens_item and has_words and term[1][0].isupper() else paragraph
+    is_indented = cursor.indent > 0 or cursor.char in WIDE_SPACES
+    return paragraph if not has_words or (is_indented and not opens_item) else None
 
 
 LEADING_SIGNS = (

@@ -166,6 +166,8 @@ def _is_in_environment(source: str, line: str) -> bool:
     if begin := _open_environment(source):
         body = source[begin.end() :]
         return "`" not in body and not (reads_as_prose(body) or _is_markdown(line) or reads_as_prose(line))
+    if source.rstrip().endswith("\\boxed{"):
+        return True
     formula = _OPEN_INLINE_FORMULA.search(source[-200:])
     return bool(formula and BEGIN.match(line)) and source.count("$") % 2 + source.count("\\(") > source.count(
         "\\)"

@@ -12,6 +12,7 @@ from rillmark.inline.patterns import pattern
 _OPENER = pattern(r"(`{3,}+|~{3,}+)[ \t]*(?i:math|katex)[ \t]*\Z")
 #: Models write these inside the fence as well.
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$"))
+_EQUATION = pattern(r"(?!.*(?:\\\\|\\begin|\\end))[^-+=&][^=&]*=[^&]*[^-+=&\s]\s*")
 
 
 class MathFence(MathLeaf):
@@ -20,24 +21,32 @@ class MathFence(MathLeaf):
 
     def claims(self, cursor: Cursor, plan: Plan) -> bool:
         if cursor.text.startswith(self.closer, cursor.first):
-            return not cursor.content().strip(cursor.char + " \t")  # else its closer was forgotten
+            return cursor.content().lstrip(cursor.char)[:1] in " \t"  # else its closer was forgotten
         return plan.kept == len(plan.frames) or super().claims(cursor, plan)
 
     def add(self, cursor: Cursor, document: Document) -> bool:
         if cursor.text.startswith(self.closer, cursor.first):
-            self.closer = cursor.content()  # which may be longer
+            self.closer = cursor.content().split()[0]  # which may be longer
         return super().add(cursor, document)
 
     def draft(self, cursor: Cursor, plan: LinePlan, document: Document) -> Draft | None:
         return None if cursor.char == self.closer[0] else super().draft(cursor, plan, document)
 
     def tex(self, lines: list[str]) -> str:
-        tex = "\n".join(lines).lstrip()
-        for opener, closer in _DELIMITERS:
-            if tex.startswith(opener):
-                inside, _, after = tex.removeprefix(opener).partition(closer)
-                return tex if after.strip() else inside.lstrip()
-        return tex
+        """Equations that stood on lines of their own stay so."""
+        rows = [row for line in lines if (row := _bare(line.strip()))]
+        are_equations = all(map(_EQUATION.fullmatch, rows))
+        return (" \\\\\n" if are_equations else "\n").join(rows).lstrip()
+
+
+def _bare(line: str) -> str:
+    for opener, closer in _DELIMITERS:
+        if line in (opener, closer):
+            return ""
+        if line.startswith(opener):
+            inside, _, after = line.removeprefix(opener).partition(closer)
+            return line if after or (opener == "$" and not line.endswith(closer)) else inside.strip()
+    return line
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:

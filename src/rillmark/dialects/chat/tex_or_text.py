@@ -17,7 +17,7 @@ _CANNOT_BE_TEX = pattern(
 )
 #: As between two variables or prices, in `$a,$b` or `$5-$10`, and also where a sentence goes on after math.
 _OPEN_END = pattern(r"(?:(?<![\^_\\{])[-:,+]|\S=)\Z")
-_GAP_AFTER = pattern(rf"\s|\Z|[*_]+(?:\s|\Z)|\\_|[{CJK_LETTERS}]")
+_GAP_AFTER = pattern(rf"\s|\Z|[?).](?!\w)|[*_]+(?:\s|\Z)|\\_|[{CJK_LETTERS}]")
 #: So plainly TeX that a letter or digit may touch its dollars: `H$_2$O`, `3$\times$3`.
 _UNMISTAKABLE = pattern(r"\\[a-zA-Z]+(?:[^$]*\S)?|[_^](?:[\w+*-]|\{[^{}]*\}|\\[a-z]+)")
 _NAME_AFTER = pattern(r"(?!(?:th|st|nd|rd|s)\b)[a-zA-Z0-9_{$@#]|\.\d")
@@ -57,8 +57,8 @@ def is_dollar_math(source: str, start: int, end: int) -> bool:
     if not tex or _CANNOT_BE_TEX.search(tex):
         return False
     if _OPEN_END.search(tex) and content not in ("+", "-"):
-        is_price = tex[0].isdigit() and tex[-1] != "," and not _TEX_SIGN.search(tex[:-1])
-        is_padded = tex != content and "\\" not in tex
+        is_price = tex[0].isdigit() and tex[-1] not in ",=" and not _TEX_SIGN.search(tex[:-1])
+        is_padded = tex != content and not _TEX_SIGN.search(tex[:-1])
         if is_price or is_padded or reads_as_prose(tex[:-1]) or not _GAP_AFTER.match(source, end):
             return False
     before = source[max(start - 2, 0) : start]

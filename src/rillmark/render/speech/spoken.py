@@ -49,7 +49,9 @@ _LEFT_OVER = pattern(
 )
 #: Most sentences have none of these, without which nothing is taken out as markup.
 _MAY_BE_MARKUP = pattern(r"[][\\$<>*_`~(（【\ue200]")
-_BULLET = pattern(r"\A(?:(?:#+|[-+>])\s+|[•・●○■▪◦]\s*)+")
+_BULLET = pattern(r"\A(?:#+\s+|[->]\s++(?![$€£]?\d)|[•・●○■▪◦]\s*)+")
+#: All that is left of a source without its address.
+_BARE_LABEL = pattern(r"\[\d{1,3}\]:\W*")
 _EMPTY = pattern(r" ?[(<（]\s*[)>）]")
 _SPACE_BEFORE_MARK = pattern(r"(?:[ ,:]*[ ,](?=[.!?])| (?=[,;]))(?=.(?: |\Z))")
 
@@ -108,7 +110,10 @@ def _without_controls(text: str) -> str:
 
 def utterance(marked: str) -> str:
     """One sentence as it is spoken. Empty if it has no letter or digit."""
-    pieces = _VERBATIM.split(_ADDRESS.sub("", _BULLET.sub("", marked.strip())))
+    text = _ADDRESS.sub("", _BULLET.sub("", marked.strip()))
+    if text.startswith("[") and _BARE_LABEL.fullmatch(text):
+        return ""
+    pieces = _VERBATIM.split(text)
     pieces[::2] = map(_without_markup, pieces[::2])
     text = _SPACE_BEFORE_MARK.sub("", " ".join("".join(pieces).replace(CLOSE, "").split()))
     return text if any(map(str.isalnum, text)) else ""
