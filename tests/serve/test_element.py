@@ -85,6 +85,14 @@ def test_a_server_that_is_no_hub_keeps_its_key_and_is_never_polled(page, produce
     assert asked == [("GET", producer.url + "events?key=a%20b")] * 5
 
 
+def test_the_page_says_that_its_answer_is_gone(page, producer):
+    producer.broadcast.refusals = [Response(status_code=404)]
+    page.goto(producer.url)
+    wait_for(page, "gone")
+    assert page.locator("#status").inner_text() == "No longer available"
+    assert page.evaluate("import('./page.js').then(({ view }) => view.outcome)") == "gone"
+
+
 def test_a_server_error_is_tried_again(page, producer):
     producer.broadcast.refusals = [Response(status_code=503)] * 3
     producer.finish()

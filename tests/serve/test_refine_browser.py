@@ -16,9 +16,10 @@ from pages import FAILED
 import rillmark
 
 ROOT = Path(__file__).resolve().parents[2]
-KEEP_SOURCE = """window.EventSource = class extends EventSource {
-  constructor(url) { super(url); window.source = this; }
-};
+KEEP_SOURCE = """window.fetch = ((fetch) => (url, options) => {
+  window.source = new AbortController();
+  return fetch(url, { ...options, signal: AbortSignal.any([options.signal, source.signal]) });
+})(fetch);
 Date.now = ((now) => () => now() - 86_400_000)(Date.now);"""
 
 
@@ -48,7 +49,7 @@ def test_the_example_with_a_reconnect_in_the_middle(page):
             assert "¿Me trae agua?" in draft and "<mark" not in draft
 
             wait_for_clock(page, 1)
-            page.evaluate("source.close(), source.onerror()")
+            page.evaluate("source.abort()")
             wait_for(page, "streaming")
             assert shown(page) == draft
             assert page.locator("[data-state]").inner_text() == "Draft"

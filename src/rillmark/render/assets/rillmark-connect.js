@@ -42,7 +42,7 @@ export function connect(view, url, { onstatus = () => {}, storedUrl = null } = {
   const finish = () => {
     stop();
     view.breakOff("failed", label(view.element.firstElementChild ? "The answer failed before its end." : "The answer could not be loaded."));
-    const note = view.notes.find(({ code }) => code === view.outcome || code === "gone");
+    const note = view.notes.find(({ code }) => code === view.outcome);
     report(note?.code ?? (failure === undefined ? "done" : "failed"), failure ?? note?.message);
   };
   const fail = (message) => {

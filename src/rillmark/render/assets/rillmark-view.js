@@ -10,7 +10,7 @@ import { SelectionKeeper } from "./rillmark-selection.js";
 import { measureCell } from "./rillmark-tables.js";
 
 const VERSIONS = [1, 2];
-const BROKEN = ["truncated", "stopped", "failed"];
+const BROKEN = ["truncated", "stopped", "failed", "gone"];
 const OWN_NOTE = -1; // an id that no frame uses
 
 /** A frame is missing. A snapshot repairs the view. */
@@ -46,7 +46,7 @@ export class View extends EventTarget {
     this.#showProgress();
   }
 
-  /** Null until the end, and then "complete", "truncated", "stopped" or "failed". */
+  /** Null until the end, and then "complete", "truncated", "stopped", "failed" or "gone". */
   get outcome() {
     return this.ended ? (this.notes.find(({ code }) => BROKEN.includes(code))?.code ?? "complete") : null;
   }
