@@ -78,7 +78,7 @@ app = Starlette(
     routes=[
         Route("/", lambda request: HTMLResponse(PAGE)),
         Route("/answer", answer),
-        Mount("/assets", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True)),
+        Mount("/assets", StaticFiles(directory=rillmark.ASSETS)),
     ]
 )
 

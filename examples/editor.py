@@ -56,7 +56,7 @@ def create_app() -> Starlette:
 
     routes = [
         Route("/document", respond, methods=["POST"]),
-        Mount("/assets", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True)),
+        Mount("/assets", StaticFiles(directory=rillmark.ASSETS)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("editor_page"), html=True)),
     ]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])

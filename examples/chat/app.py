@@ -49,7 +49,7 @@ def create_app():
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     app.mount("/answers", hub.app(is_the_readers_own))
-    app.mount("/assets", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True))
+    app.mount("/assets", StaticFiles(directory=rillmark.ASSETS))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
     @app.exception_handler(ConnectionError)

@@ -33,7 +33,7 @@ class Site(LocalServer):
         app.get("/stored/{identity}")(lambda identity: self.stored[identity].pop(0))
         app.mount("/answers", self.hub.app())
         app.mount("/mine", self.hub.app(lambda request, identity, action: isinstance(request, Request)))
-        app.mount("/", StaticFiles(directory=rillmark.ASSETS, follow_symlink=True))
+        app.mount("/", StaticFiles(directory=rillmark.ASSETS))
 
         async def proxy(scope, receive, send):
             self.seen.append(f"{scope['method']} {scope['path']}?{scope['query_string']} {scope['headers']}")
