@@ -116,6 +116,8 @@ def test_code_on_the_openers_line(opener, lang, code):
         ("gcc main.c", "gcc main.c"),
         ("pytest tests/test_a.py", "pytest tests/test_a.py"),
         ("bash npm", "npm"),
+        ("git diff", "git diff"),
+        ("js function example", "function example"),
         ("bash macOS | Linux", "macOS | Linux"),
         ("text Hello there", "Hello there"),
     ],
@@ -142,6 +144,7 @@ def test_words_on_the_openers_line_are_code_if_the_block_has_no_other(opener, co
         'python title = "a.py"',
         "python file=a.py",
         "bash # run.sh",
+        "html <!-- index.html -->",
     ],
 )
 def test_an_info_string_stays_one(info):
@@ -187,7 +190,7 @@ def test_a_definition_that_is_used_later_leaves_no_trace():
 
 def test_sources_show_as_they_arrive_and_are_not_spoken():
     text = f"See [it][2].\n\n[1]: {A}\n[2]: {B}\n[3]: {A}\n"
-    assert taken_back(text) == [f"See[it][2].[1]:{A}[3]:{A}"]  # the link's brackets alone
+    assert taken_back(text) == ["Seeit", f"See[it][2].[1]:{A}[3]:{A}"]  # the link's brackets alone
     assert list(map(str, rillmark.sentences(text))) == ["See it."]
     assert list(map(str, rillmark.sentences("- > 30: high"))) == ["> 30: high"]
 
@@ -216,7 +219,7 @@ def test_an_edit_far_away_shows_or_hides_a_definition():
         "B = base\n+ rate × hours\n+ travel",
         "y = 3x\n- 2z\n+ 7",
         "50 cents\n+ 25 cents (a quarter)\n= 75 cents",
-        "120\n- 45",
+        "120\n- 45\n-----\n75",
         "From $5,$6 or $a,$b and $x=$y or $a=$(b), $5-$ 10",
         r"Put it in \boxed{} or \boxed{...}, and use \frac{a}{b}.",
     ],
@@ -248,6 +251,9 @@ def test_shows_as_written(text):
         "The roots of x² = 4 are\n- 2\n- -2",
         "当 x = 1 时\n- A\n- B",
         "[Docs](https://a.example/?v=abc)\n  - Intro\n  - Setup",
+        "Set mode = fast\n  - Faster builds",
+        "2020-2023 report says\n> 80% stayed.",
+        "1. Install it.\nRun this:\n2. Start it.\nRun this:",
         "3 sizes\n- 10 cm\n- 20 cm",
         "- Option A = cheap\n  + Fast\n  + Simple",
         "1. - 2 cups flour\n   - 1 egg",
@@ -348,6 +354,7 @@ def formulas(text):
         ("So $[(a+b)c](d+e)$, $[a](1/2)$ and $f^{**}$.", ["[(a+b)c](d+e)", "[a](1/2)", "f^{**}"]),
         ("```math\na^2\n\n- b\n```\nText.", ["a^2\n- b"]),
         ("1. So\n   ```math\n   $$a = b$$\n   ```\n2. c", ["a = b"]),
+        ("```math\na\nis the sum of all parts\n```", ["a\nis the sum of all parts"]),
         ("```math\nthe sum of all parts\n````\nText.", ["the sum of all parts"]),
         ("```math\n$$x = 1$$\n$$y = 2$$\n``` and so on", ["x = 1 \\\\\ny = 2"]),
         (r"答案是\boxed{4}。x=2\boxed {\ce{H2}}", [r"\boxed{4}", r"\boxed {\ce{H2}}"]),
@@ -360,7 +367,7 @@ def formulas(text):
     ],
 )
 def test_tex(text, tex):
-    assert formulas(text) == tex
+    assert formulas(text) == formulas(rillmark.to_markdown(text)) == tex
     assert "`" not in page_of(text).replace("<code>", "")
 
 

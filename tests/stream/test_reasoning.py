@@ -205,6 +205,8 @@ def test_the_formats_of_models(text):
         "Use <|channel|>analysis<|message|> and <|end|> there, or <|return|>",
         "```\n<|channel|>analysis<|message|>a<|end|><|start|>\n```",
         "a [/THINK] B",
+        "It gives:\n\n> Let me add.</think>It is 4.",
+        "Turns are parted by <|end|><|start|> there.",
         "Das Modell schreibt das </think>-Tag.",
         "모델은 </think>를 출력합니다.",
         "输出中，</think>之后的内容。只保留 </think>后面的。结束标记：</think>\n",

@@ -242,13 +242,14 @@ class Sections:
 
     def _take_lone_closer(self, tag: str, text: str, end: int, last: bool) -> bool | None:
         before, opener = self._lines.last(_LOOK_BACK), self._known.lone[tag]
-        if self._lines.copy is None or opener in before.lower():
+        if self._lines.copy is None or opener in before.lower() or before.startswith("> "):
             return False
         return closes_alone(before, text, end, last=last) and self._end_alone(tag, opener)
 
     def _take_answer_end(self, tag: str, text: str, end: int, last: bool) -> bool | None:
         """With no tag before it and a header after it, the prompt has begun a message of reasoning."""
-        may_be_lone = tag in MESSAGE_ENDS and self._lines.copy and "<|" not in self._lines.last(_LOOK_BACK)
+        before = self._lines.last(_LOOK_BACK)
+        may_be_lone = tag in MESSAGE_ENDS and self._lines.copy and "<|" not in before and before[-1:] != " "
         if not (self._used or may_be_lone):
             return False
         follows = what_follows(text, end, last=last)

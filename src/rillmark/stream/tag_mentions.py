@@ -19,7 +19,7 @@ _QUOTING = tuple("'“‘([{<（「『【/|=\\")
 #: Not the number of an item, nor the end of a pattern.
 _ENDS_THOUGHT = pattern(r"(?:[.!?。！？]|\A\s*`{3,})(?<!\A\d\.)(?<!\.[*+]\?)[\s*_)\"”]*\Z")
 _NAMES_A_TAG = pattern(
-    r"[,.:;?)\\，。、：；）を를는]|标签|標籤|标记|之[前后後]|[前后後]面|の[前後]|タグ|태그"
+    r"[,.:;?)\\，。、：；）を를는]|标签|標籤|标记|之[前后後]|[前后後]面|の[前後]|タグ|태그|이[후전]"
 )
 _ENDS_QUOTING = tuple("'”’]}>」』】/|")
 _CJK = pattern(r"[^\W\0-\u2e7f]{2}")

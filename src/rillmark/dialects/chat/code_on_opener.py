@@ -37,17 +37,19 @@ _COMMAND = pattern(
     r"sudo|git|pip[3x]?|uv|conda|np[mx]|yarn|pnpm|cargo|brew|apt(?:-get)?|kubectl|curl|wget|ssh|cd|ls|pwd|whoami"
     r"|mkdir|rm|cp|mv|cat|echo|chmod|export|source|systemctl|\./[\w-]+"
 )
+#: These say what a block holds.
+_LABELS = ("git diff", "git bash", "git config", "git commit message", "ssh config", "pip requirements")
 #: No comment is among these. One there most often names the file.
 _STATEMENT = pattern(
-    r"(?:import|package|using|def|class|function|fn|func|const|let|var|public|SELECT|INSERT|UPDATE|CREATE"
-    r"|FROM) |from \S+ import |select .+ from |(?:graph|flowchart) [A-Z]{2}|\\[a-z]+[{\[]"
-    r"|\$ |#!|#include|<[!?a-zA-Z]|[{\[]++[ \t]*+(?:\"|\Z)"
+    r"(?:import|package|SELECT|INSERT|UPDATE|CREATE|FROM) |class \w+:"
+    r"|from \S+ import |select .+ from |(?:graph|flowchart) [A-Z]{2}|\\[a-z]+[{\[]"
+    r"|\$ |#!|#include|<(?!!--)[!?a-zA-Z]|[{\[]++[ \t]*+(?:\"|\Z)"
 )
 _OPERATORS = pattern(r"\w\((?!L?\d+-|lines? )| :?= | \| [a-z]+ | && | --?[a-zA-Z]|[;{]\Z")
 #: Such as `title="a.py"`, `{1,3}`, `[a.json]` and `# a.sh`, which describe a block.
 _ATTRIBUTES = pattern(
     r"""(?<![\w-])(?:[\w-]++=|(?:title|file|filename|path) = )(?:"[^"]*+"|'[^']*+')"""
-    r"|\{[^{}]*+\}|\[[^\[\]]*+\]|(?:\A| )(?:#|//|--) .*"
+    r"|\{[^{}]*+\}|\[[^\[\]]*+\]|(?:\A| )(?:#|//|--|<!--) .*"
 )
 _LONGEST = 2000
 
@@ -138,7 +140,9 @@ def code_in_info(info: str) -> tuple[str, bool]:
 
 def _is_code(text: str) -> bool:
     name, _, arguments = text.partition(" ")
-    is_command = (arguments and _COMMAND.fullmatch(name)) or _is_arguments(name, arguments)
+    is_command = (arguments and _COMMAND.fullmatch(name) and text not in _LABELS) or _is_arguments(
+        name, arguments
+    )
     return bool(is_command or _STATEMENT.match(text) or _OPERATORS.search(_ATTRIBUTES.sub("", text)))
 
 

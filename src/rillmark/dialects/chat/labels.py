@@ -32,6 +32,7 @@ _SENTENCE = pattern(rf"\*{{0,2}}(?:{_FIRST}).*[.!?。:：]\*{{0,2}}\s*\Z")
 _GOES_ON = pattern(
     r"(?:[,，、(=→]| (?:an?|the|and|or|of|to|in|on|at|by|for|with|from|as|is|are|that|like|see))\s*\Z"
 )
+_OF_A_STEP = pattern(r"(?i)\b(?:this|these|following|example|output)\b")
 _LEAD_IN = pattern(r"[:：]\**\s*\Z")
 _TITLE = pattern(r"\A\*\*[^*]+\*\*\s*\Z")
 _LONGEST = 400
@@ -61,6 +62,8 @@ def leaves_container(cursor: Cursor, plan: LinePlan, paragraph: ParagraphLeaf) -
     has_body = len(paragraph.lines) > 3 or any(map(stands_apart, paragraph.lines[1:]))
     if has_body or _LEAD_IN.search(above) or (_TITLE.match(above) and cursor.char != "*"):
         return False
-    if type(item) is Item and item.number is not None and (item.number == 1 or above.rstrip().endswith("?")):
-        return False  # a numbered item often has lines of its own, unindented
+    # A numbered item often has lines of its own, unindented.
+    number = item.number if type(item) is Item else None
+    if number is not None and (number == 1 or above.rstrip().endswith("?") or _OF_A_STEP.search(line)):
+        return False
     return bool(_LABEL.match(line) or _TOTAL.match(line))

@@ -13,7 +13,7 @@ _AMOUNT = r"\**[-−+~≈]?[$€£¥₹]?\.?\d(?!\d*[.)](?:[ \t]|\Z))"
 _NO_QUOTE = pattern(rf">=(?!=)|>{_AMOUNT}|>>> (?:import |from |[\w.]+(?:[(\[]| ?[-+*/=]))")
 _COMPARISON = pattern(rf"> (?:{_AMOUNT}|[a-zα-ω][^:,]{{0,16}}: )")
 #: The line above it, in a scale of ranges.
-_RANGE = pattern(r"\**(?:[<≤≥>]=? ?[-$€£¥₹]?\d|[$€£¥₹]?[\d.,]+\S{0,3} ?(?:[-–~]|to) ?[$€£¥₹]?\d)")
+_RANGE = pattern(r"\**(?:[<≤≥>]=? ?[-$€£¥₹]?\d|[$€£¥₹]?[\d.,]+\S{0,3} ?(?:[-–~]|to) ?[$€£¥₹]?\d.*[:=→])")
 #: Right after an item's marker: a number's sign, a sign that is being explained, or `# of users`.
 _ITEM_TEXT = pattern(
     r"[-+] [$€£¥₹]?[\d.,]+ ?(?:[°%:]|\Z)"
@@ -27,6 +27,7 @@ _NUMBER = pattern(r"[$€£¥₹]?\d[\d.,]*+(?<!\.)(?!\) )")
 _VALUE = pattern(r" *-?[$€£¥₹]?\d[\d.,]*(?: [^\s\d]{1,3}|[%€]|[^\x00-\u2e7f]{1,3})?")
 _WORDS = pattern(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
 _SENTENCE = pattern(r"(?:\b[^\W\d_]{2,},? ){4}[^\W\d_]|, |\b(?:is|are|means|where|the|if)\b|[:：!?。*]\Z")
+_RULE = pattern(r"-{3,}[ \t]*")
 _LONGEST = 200
 
 
@@ -53,6 +54,8 @@ def _start_term(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     assert isinstance(paragraph, ParagraphLeaf)
     if above.endswith((":", "：", ".", "*")) or max(len(above), len(cursor.text)) > _LONGEST:
         return None
+    if _RULE.fullmatch(cursor.text, cursor.first):  # under a column of numbers, and no heading's underline
+        return paragraph if _TERM.fullmatch(above) else None
     term = _TERM.fullmatch(cursor.content().strip())
     if term is None or _SENTENCE.search(term[1]):
         return None
@@ -66,11 +69,12 @@ def _start_term(cursor: Cursor, plan: LinePlan) -> Leaf | None:
         is_column = _NUMBER.match(number) and _NUMBER.match(term[1])
         is_bare = not equation and _VALUE.fullmatch(above) and _VALUE.fullmatch(term[1])
         return paragraph if is_column and (is_plus or is_bare) else None
-    if _SENTENCE.search(equation[1]) or term[0].endswith("."):
+    is_remark = has_words and term[1][0].isupper() and equation[1].strip().islower()
+    if is_remark or _SENTENCE.search(equation[1]) or term[0].endswith("."):
         return None
     opens_item = type(plan.parent) is Item and len(paragraph.lines) == 1  # under which bullets are usual
     if is_plus:
-        return None if opens_item and has_words and term[1][0].isupper() else paragraph
+        return None if opens_item and "\t" in cursor.text else paragraph
     is_indented = cursor.indent > 0 or cursor.char in WIDE_SPACES
     return paragraph if not has_words or (is_indented and not opens_item) else None
 

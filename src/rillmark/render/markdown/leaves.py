@@ -76,7 +76,8 @@ class Leaves:
             return f"$$\n{inert_tex(tex)}\n$$"
         spaced = tex.replace("$$", "$ $")
         for each in dict.fromkeys((tex, spaced)):
-            for form in (f"$$\n{each}\n$$", f"\\[\n{each}\n\\]", f"$${each}$$", f"\\[ {each} \\]", each):
+            forms = f"$$\n{each}\n$$", f"\\[\n{each}\n\\]", f"$${each}$$", f"\\[ {each} \\]", each
+            for form in (*forms, f"```math\n{each}\n```"):
                 if self._reads_as_math(form, each):
                     return form
         # An environment that never closes ends at the blank line under it.
