@@ -374,3 +374,7 @@ def test_tex(text, tex):
 @pytest.mark.parametrize("text", [r"So \boxed{\frac{1}{2}} it is.", "```math\na + b\n```\nSo."])
 def test_tex_never_shows_raw(text):
     assert taken_back(text) == []
+
+
+def test_an_equation_is_written_back_in_its_plainest_spelling():
+    assert rillmark.to_markdown("y = *a* + b_1 < c") == "y = *a* + b_1 < c\n"

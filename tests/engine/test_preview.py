@@ -57,7 +57,7 @@ def frames_html(chunks, **options):
         ("- [x", ""),
         ("- [x] a", '<ul><li><input checked="" disabled="" type="checkbox"> a</li></ul>'),
         ("> [!NO", ""),
-        ("[ref]: https://exa", ""),
+        ("[ref]: htt", ""),
         ("<thi", ""),
         ("```py", ""),
         ("> ```\n> a\n> ``", "<blockquote><pre><code>a</code></pre></blockquote>"),

@@ -73,7 +73,7 @@ def test_data_stays_text(text):
         ("A[doc1][doc2][doc7]", "A[10]>a[11]>b[doc7]"),
         ("A [source_2] [Q&A, 2nd ed.]", "A [12]>c [13]>d"),
         ("A [doc7, doc1]", "A [doc7, doc1>a]"),
-        ("A [doc1][doc2]\n\n[doc1]: /u\n[doc2]: /v", "A [10]>a[11]>b"),
+        ("A [doc1][doc2]\n\n[doc1]: /u\n[doc2]: /v", "A [10]>a[11]>b\n[doc1]: /u<br />\n[doc2]: /v"),
     ],
 )
 def test_named_labels(text, shown):

@@ -123,7 +123,7 @@ def code_in_info(info: str) -> tuple[str, bool]:
         return info if _COMMAND.fullmatch(info) else "", False  # alone, `git` may as well be a language
     first = _FIRST_WORD.match(info)
     name = first[1] if first else ""
-    is_language = is_known_language(name) or name in (*OUTPUT_LABELS, "mermaid")
+    is_language = is_known_language(name) or name in OUTPUT_LABELS or name == "mermaid"
     rest = info[first.end() :] if first and is_language else info
     is_program = not is_language or _PROGRAM.fullmatch(name) or _is_arguments(name, rest)
     target = parse_info(info)[2]

@@ -22,7 +22,7 @@ _ITEM_TEXT = pattern(
 
 _TERM = pattern(r"[-+]\s++(?!\*\*|\[|`|\$[^\d])([^\s:：=][^:：=]*)")
 #: A few words, and no link, code or TeX. Its group is the right side.
-_EQUATION = pattern(r"(?:[^\s<>!=`$\[?]+ ){0,5}[^\s<>!=`$\[?]*[=≈]([^`]*)")
+_EQUATION = pattern(r"(?:[^\s<>!=`$\[?]+ ){0,5}[^\s<>!=`$\[?]*[=≈](?!=)([^`]*)")
 _NUMBER = pattern(r"[$€£¥₹]?\d[\d.,]*+(?<!\.)(?!\) )")
 _VALUE = pattern(r" *-?[$€£¥₹]?\d[\d.,]*(?: [^\s\d]{1,3}|[%€]|[^\x00-\u2e7f]{1,3})?")
 _WORDS = pattern(r"[^\W\d_]{3}|[^\x00-\u2e7f]")

@@ -84,7 +84,7 @@ class Leaves:
         return tex if self._reads_as_math(f"{tex}\n", tex) else f"$$\n{spaced}\n$$"
 
     def _reads_as_math(self, text: str, tex: str) -> bool:
-        events = self.read(f"{text}\n- x")
+        events = self.read(f"{text}\n- x:")
         return len(events) > 1 and isinstance(events[0], MathBlock) and events[0].tex == tex
 
     def read(self, text: str) -> list[Event]:
@@ -148,7 +148,7 @@ class Leaves:
         if isinstance(leaf, TableRow):
             rule = "|-" * (len(leaf.cells) if leaf.header else columns) + "|"
             text, before = (f"{text}\n{rule}", 1) if leaf.header else (f"{rule}\n{rule}\n{text}", 2)
-        events = self.read(f"{notes}{text}\n- x")
+        events = self.read(f"{notes}{text}\n- x:")
         before += max(
             (at + 1 for at, event in enumerate(events) if isinstance(event, FootnoteEnd)), default=0
         )
