@@ -106,7 +106,15 @@ CHEMISTRY = [
     (r"\pu{1.2e-3 kJ*mol-1}", "1.2 × 10⁻³ kJ·mol⁻¹", "1.2×10^(−3)kJ·mol^(−1)"),
     (r"\pu{9.8 m//s2}", "9.8 m/s²", "9.8m/s^(2)"),
 ]
-CASES = [*ARGUMENTS, *NEGATIONS, *MARKS, *BOXES, *CHEMISTRY]
+PACKAGES = [
+    (r"\SI{3e8}{m.s^{-1}}", "3 × 10⁸ m·s⁻¹", "3×10^(8)m·s^(−1)"),
+    (r"\qty{5}{kg} = \num{5e3}\,\si{g}", "5 kg = 5 × 10³ g", "5kg=5×10^(3)g"),
+    (r"\set{1, 2}", "{1, 2}", "{1,2}"),
+    (r"\uline{ab}", "a̲b̲", "bottom(ab)"),
+    (r"\begin{alignat*}{2} x &= 1 \\ y &= 3 \end{alignat*}", "x = 1; y = 3", "x=1y=3"),
+    (r"\begin{rcases} a \\ b \end{rcases} \to c", "a; b} → c", "ab}→c"),
+]
+CASES = [*ARGUMENTS, *NEGATIONS, *MARKS, *BOXES, *CHEMISTRY, *PACKAGES]
 
 
 @pytest.mark.parametrize(("tex", "signs", "tree"), CASES, ids=[case[0] for case in CASES])

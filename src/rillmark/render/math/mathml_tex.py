@@ -79,6 +79,8 @@ def normalize(tex: str) -> str:
 
 def _rewrite_commands(tex: str) -> str:
     tex = _ROW_GAP.sub(r"\\\\", _LABEL.sub("", tex))
+    tex = tex.replace(r"\begin{rcases}", r"\left.\begin{array}{ll}")
+    tex = tex.replace(r"\end{rcases}", r"\end{array}\right\}")
     tex = _OUTER_RULES.sub(r"\1\2", _COLUMN_GAP.sub("", tex))
     tex = _TAG.sub(r"\\qquad\\text{(\1)}", tex)
     tex = "".join(_flatten_texts(tex))

@@ -10,13 +10,23 @@ _DEEPEST = 60
 _TOKEN = pattern(r"(?s)\\(?:center)?not\b(?:\s|\\!)*|\\[a-zA-Z]+|\\.|[_^] (?=\s*\d)|.")
 #: An isotope's numbers belong to what follows them.
 _BEFORE_PRESCRIPT = pattern(r"(?:[+=]|\\to|rightarrow) (?=[_^])")
+#: What other packages spell in their own way, after a backslash.
+_SPELLINGS = {
+    pattern(rf"\\{spelling}"): tex
+    for spelling, tex in {
+        rf"(?:SI|qty)\{{([^{{}}]*)\}}\{{({symbols.IN_BRACES})\}}": r"\\pu{\1 \2}",
+        r"(?:si|num)\{": r"\\pu{",
+        r"(begin|end)\{align(?:ed)?at\*?\}(?:\{\d+\})?": r"\\\1{aligned}",
+    }.items()
+}
 _MACROS = {
     r"\abs": r"{\left|#1\right|}",
     r"\norm": r"{\left\|#1\right\|}",
     r"\cancelto": r"{\overset#1{\cancel#2}}",
     r"\fbox": r"\boxed{\text#1}",
     r"\utilde": r"\underset{\sim}#1",
-    r"\underbar": r"\underline#1",
+    **dict.fromkeys((r"\underbar", r"\uline"), r"\underline#1"),
+    **dict.fromkeys((r"\set", r"\Set"), r"{\left\{#1\right\}}"),
     **dict.fromkeys((r"\sfrac", r"\nicefrac"), r"\frac#1#2"),
     **dict.fromkeys((r"\Bbb", r"\mathbbm"), r"\mathbb#1"),
     **dict.fromkeys((r"\mathclap", r"\mathord", r"\not", r"\centernot"), "#1"),
@@ -43,6 +53,8 @@ _WORD = pattern(
 
 def expanded(tex: str) -> str:
     """Half a formula stays half a formula, and one that nests too deeply stays as it is."""
+    for spelling, usual in _SPELLINGS.items():
+        tex = spelling.sub(usual, tex)
     if "\\ce" in tex or "\\pu" in tex:
         from rillmark.render.math.chemistry import without_chemistry
 

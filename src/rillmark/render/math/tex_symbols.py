@@ -142,6 +142,7 @@ MATRICES = {
     "Vmatrix": ("‖", "‖"),
     "cases": ("{", ""),
     "dcases": ("{", ""),
+    "rcases": ("", "}"),
 }
 EQUATIONS = frozenset(["align", "aligned", "eqnarray", "equation", "gather", "gathered", "multline", "split"])
 #: A tall bracket's top, side, middle and bottom.
