@@ -79,6 +79,7 @@ def test_only_what_a_spreadsheet_would_run_is_guarded(page, producer):
         "-",
         "+/-",
         "+5 km/h",
+        *["-1,234.50 €", "-₹500", "-40…+85 °C", "-0.3 ± 0.1", "-2 × 10³", "-∞"],
     ]
     words = ["--dry-run", "- first", "@alice"]
     run = [
@@ -92,6 +93,7 @@ def test_only_what_a_spreadsheet_would_run_is_guarded(page, producer):
         "- SUM (B:B)",
         "-1 x!A0",
         "-5%*2",
+        "-5 €+SUM(A1)",
     ]
     cells, html = copy_table(
         page, producer, "|a|\n|-|\n" + "".join(f"|{cell}|\n" for cell in text + words + run)
@@ -139,6 +141,8 @@ def test_the_keys_copy_formulas_as_their_source(page, producer):
     page.mouse.up()
     assert copy_keys(page)[0] == r"Take half, $\frac{1}{2}$, of ~~10~~ 10^3."
     page.evaluate("getSelection().selectAllChildren(document.querySelector('mfrac > *'))")
+    assert copy_keys(page)[0] == r"$\frac{1}{2}$"
+    page.locator("mfrac > *").first.dblclick()  # It selects only the gap after the numerator.
     assert copy_keys(page)[0] == r"$\frac{1}{2}$"
 
 

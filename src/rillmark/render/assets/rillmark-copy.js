@@ -42,7 +42,8 @@ export function copyOf(node, range) {
   if (whiteSpace.startsWith("pre") || tex?.includes("\n")) copy.style.whiteSpace = tex ? "pre-wrap" : whiteSpace;
   for (const child of node.childNodes) copy.append(copyOf(child, range));
   // A selection may only touch a formula, as that of a whole paragraph touches the next.
-  if (node.matches(MISREAD) && node.textContent && !copy.textContent) return "";
+  const isTouched = node.textContent && !copy.textContent && !node.contains(range?.commonAncestorContainer);
+  if (isTouched && node.matches(MISREAD)) return "";
   if (node.matches(".footnote-ref")) return `[${copy.textContent}]`;
   if (node.matches(".citation")) return copy.textContent;
   if (tex !== undefined) copy.textContent = sourceOf(tex.trim(), node.matches(".block") ? "$$" : "$");

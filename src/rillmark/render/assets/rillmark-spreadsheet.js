@@ -5,7 +5,7 @@ import { copyOf, textsOf } from "./rillmark-copy.js";
 // A spreadsheet takes a cell that starts with one of these signs for a formula.
 const SIGNED = /^[\s\p{C}]*[=+\-@＝＋－＠]/u;
 // Signs alone are none, and nor is a number that no operator follows, as in `-5 °C`.
-const NO_FORMULA = /^[-+=/ ]+$|^[-+] ?[$€£¥]?[\d.,]+(?:e[-+]?\d+)?%?(?:$|(?:\s+[\d(]|\s*(?!e[-+]?\d)[\p{L}°])(?!.*(?:\w\(|[|!])))/isu;
+const NO_FORMULA = /^[-+=/∞ ]+$|^[-+] ?\p{Sc}?[\d.,]+(?:e[-+]?\d+)?%?(?:$|(?:\s+[\d(]|\s*(?!e[-+]?\d)[\p{L}\p{Sc}°‰±×…–])(?!.*(?:\w\(|[|!])))/isu;
 // Without these, as in `--help`, there is nothing to call, to look up or to work out.
 const COMPUTES = /^[\s\p{C}]*[=＝]|[(（|!]|\b[a-z]{1,3}\$?\d|\d[ %]*[-+*/^&]/iu;
 
