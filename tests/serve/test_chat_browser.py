@@ -252,6 +252,40 @@ def test_an_answer_that_ended_before_a_restart_shows_whole(page, endpoint, start
         expect(page.get_by_text("Ask again")).to_be_hidden()
 
 
+def test_the_history_corrects_a_redis_that_went_back_to_a_backup(page, endpoint, start):
+    with redis_server() as redis, Redis.from_url(redis.url) as client:
+        first, second = (start(*endpoint.arguments, "--redis", redis.url) for _ in range(2))
+        page.goto(first.url)
+        ask(page, "Why?")
+        endpoint.say(0, "Because")
+        shows(page, "streaming", "Because")
+        backup = {key: client.dump(key) for key in client.keys("rillmark:[af]*")}
+        page.route("**/answers/*", lambda route: route.abort())
+        move_to(page, second)
+        endpoint.say(0, " it is so.", "stop")
+        wait_until(lambda: "it is so" in page.request.get(page.url).text())
+        first.kill()
+        first.wait()
+        client.flushall()
+        for key, value in backup.items():
+            client.restore(key, 600_000, value)
+        page.unroute("**/answers/*")
+        shows(page, "done", "Because it is so.")
+        expect(page.get_by_text("Ask again")).to_be_hidden()
+
+
+def test_a_stop_that_failed_is_forgotten_once_the_answer_has_ended(page, endpoint, start):
+    page.goto(start(*endpoint.arguments).url)
+    ask(page, "Why?")
+    endpoint.say(0, "Because")
+    shows(page, "streaming", "Because")
+    page.route("**/answers/*", lambda route: route.abort())
+    page.get_by_label("Stop").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not be stopped")
+    endpoint.say(0, ".", "stop")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
 def test_an_empty_reply_and_a_refusal_say_what_they_are(page, endpoint, start):
     def says(notice, again):
         for _ in range(2):
@@ -259,6 +293,8 @@ def test_an_empty_reply_and_a_refusal_say_what_they_are(page, endpoint, start):
                 page.locator(f'article:last-child[data-again="{str(again).lower()}"] .notice')
             ).to_contain_text(notice)
             expect(page.get_by_text("Ask again")).to_be_visible(visible=again)
+            turn, form = (page.locator(name).last.bounding_box() for name in ("article", "form"))
+            assert turn["y"] + turn["height"] <= form["y"]
             page.reload()
 
     page.goto(start(*endpoint.arguments).url)

@@ -60,6 +60,7 @@ async function refresh() {
 function update(html) {
   updates++;
   const fresh = new DOMParser().parseFromString(html, "text/html"), focused = document.activeElement;
+  const root = document.documentElement, height = root.scrollHeight, atEnd = height - scrollY < 1.25 * innerHeight;
   document.title = fresh.title;
   const chats = fresh.getElementById("chats").innerHTML;
   if (chats !== byId("chats").innerHTML) byId("chats").innerHTML = chats;
@@ -75,6 +76,8 @@ function update(html) {
     }
   }
   showStatus(focused);
+  // An answer follows only its own text, and a notice under it would lie behind the box.
+  if (atEnd && root.scrollHeight > height) scrollTo(0, root.scrollHeight);
 }
 
 function showStatus(focused = document.activeElement) {
@@ -97,7 +100,9 @@ function fitBox() {
 showStatus();
 byId("turns").addEventListener("status", ({ target }) => {
   showStatus();
-  if (target.hasAttribute("src") && !RUNNING.includes(target.status)) refresh();
+  if (!target.hasAttribute("src") || RUNNING.includes(target.status)) return;
+  showProblem(""); // That it still runs, or could not be stopped, is no longer true.
+  refresh();
 });
 // The chat may also have gone on in another browser, or while this one was offline.
 otherTabs.addEventListener("message", refresh);
