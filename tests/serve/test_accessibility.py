@@ -17,7 +17,7 @@ A thought with `code` and a [link](https://a.example).
 
 # Title
 
-Words[^1], ~~old~~ and $\\sqrt{{{WIDE}}}$.
+Words[^1], [](https://a.example) ~~old~~ and $\\sqrt{{{WIDE}}}$.
 
 - [x] Done
 - [ ] Open

@@ -2,6 +2,7 @@
 
 import pytest
 from browser import show, stored
+from playwright.sync_api import expect
 from shared_data import corpus, cut
 
 WIDTHS = [1100, 390]
@@ -12,6 +13,7 @@ SAMPLES = [
     f"| Kind | Formula |\n|-|-|\n| Sum | It is ${SUM}$ in all |\n| Root | $\\sqrt{{{SUM}}}$ |",
     f"| Address |\n|-|\n| See https://example.com/{'long' * 30} for $x$ |",
     "| WWW | MMM |\n|-|-|\n| **WOW MOM WOW** | `0000000000000000` |\n| 8888888888888888 | 都市計画都市計画 |",
+    "| Language | Share |\n|-|-|\n| ഔദ്യോഗിക ഭാഷകളും | 5% |",
     f"# On $f$\n\n> - So $f$, $V$ and $\\sqrt{{{SUM}}}$.\n\n$${SUM} = {SUM}$$\n\n```\n{'code ' * 40}\n```",
 ]
 FAULTS = """async (html) => {
@@ -54,3 +56,22 @@ def test_no_text_is_cut_off_and_nothing_scrolls_that_has_room(page, producer, an
         for batch in cut(pages, 50):
             faults += [(width, *fault) for fault in page.evaluate(FAULTS, "".join(batch))]
     assert faults == []
+
+
+@pytest.mark.parametrize(
+    "text", ["| n |\n|-|\n| 1", "| i | j |\n|-|-|\n| 1 | 2", "| Why? | % |\n|-|-|\n| So | 62.5%"]
+)
+def test_a_small_table_fills_its_frame_and_holds_the_caret(page, live, text):
+    page.set_viewport_size({"width": 390, "height": 700})
+    live.write(text)
+    expect(page.locator("td").last).to_have_text(text.split()[-1])
+    widths = "(table) => [table.scrollWidth, table.clientWidth, table.tHead.offsetWidth]"
+    content, frame, row = page.locator("table").evaluate(widths)
+    assert content == frame == pytest.approx(row, abs=1)
+
+
+def test_a_formula_with_an_accent_is_no_stop_for_the_tab_key(page, producer):
+    accents = r"$\bar x$ $\vec f$ $\hat f$"
+    show(page, producer, stored(f"{accents}\n\n| {accents} |\n|-|", "no-buttons") + "<button>Next</button>")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Next")).to_be_focused()
