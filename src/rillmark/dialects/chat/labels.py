@@ -25,7 +25,7 @@ _OUTLINE = pattern(
 )
 _FIRST_OF_OUTLINE = ("A", "a", "I", "i", "1", "一")
 #: `Total: 5`
-_FIELD = pattern(rf"\*{{0,2}}(?={_FIRST})(?:[^\s:：。]{{1,20}} ?){{1,4}}?(?::\*{{0,2}} |：)")
+_FIELD = pattern(rf"\*{{0,2}}(?={_FIRST})(?:[^\s:：。]{{1,20}}+ ?+){{1,4}}+(?::\*{{0,2}} |：)")
 _BEGINNING = pattern(rf"\*{{0,2}}(?:{_FIRST})")
 _SENTENCE = pattern(rf"\*{{0,2}}(?:{_FIRST}).*[.!?。:：]\*{{0,2}}\s*\Z")
 #: An item that may break off in a sentence.
