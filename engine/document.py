@@ -1,17 +1,19 @@
 """Where leaves put their events, and what outlives a leaf: definitions and the leaves that await them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol, TypeAlias
 
 from rillmark.containers.events import Event
 from rillmark.containers.stack import Stack
 from rillmark.engine.allowance import SAVED_INPUT, Allowance, escaped_size, link_size
 from rillmark.engine.events import CodeStart, Heading, Paragraph, Revision, TextEvent
 from rillmark.engine.limits import LimitError, Limits
-from rillmark.inline.growing import GrowingText
 from rillmark.inline.nodes import Inline, plain_text
 from rillmark.inline.parser import InlineParser
 from rillmark.inline.state import Destination, References
+
+if TYPE_CHECKING:
+    from rillmark.inline.growing_text import GrowingText
 
 #: After this many revisions a leaf waits for all of its labels, so k definitions do not cost k parses.
 _PROMPT_REVISIONS: Final = 4
@@ -130,8 +132,10 @@ class Document:
     def is_too_dense(self, source: str, most: int) -> bool:
         return len(source) > most and self.inline.count_markup(source, most) > most
 
-    def growing_text(self) -> GrowingText:
-        return GrowingText(self.inline, _Peek(self), self.most_previewed)
+    def growing_text(self) -> "GrowingText":
+        from rillmark.inline import growing_text  # which only a preview needs
+
+        return growing_text.GrowingText(self.inline, _Peek(self), self.most_previewed)
 
     def peek_inlines(self, source: str) -> tuple[Inline, ...]:
         return (source,) if self.is_too_dense(source, self.limits.markup) else _Peek(self).inlines(source)

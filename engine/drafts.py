@@ -1,11 +1,14 @@
 """How the partial line shows in a preview, once it is clear what kind of line it is."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.events import Event
 from rillmark.engine.events import Heading, HtmlLine
-from rillmark.inline.growing import GrowingText
+
+if TYPE_CHECKING:
+    from rillmark.inline.growing_text import GrowingText
 
 
 class Draft:
@@ -59,7 +62,7 @@ class HtmlDraft(Draft):
 
 
 class HeadingDraft(Draft):
-    def __init__(self, cursor: Cursor, level: int, text: GrowingText) -> None:
+    def __init__(self, cursor: Cursor, level: int, text: "GrowingText") -> None:
         self._cursor = cursor
         self._level = level
         self._text = text
