@@ -180,7 +180,7 @@ def test_text_of_an_html_block_does_not_lengthen_the_paragraph_above():
 
 @pytest.mark.parametrize(
     ("text", "written"),
-    [("$$\\[*$$/", "$$\\[*$$/\n"), ("\\begin{align}$$\\]", "$$\\begin{align}$ $\\]$$\n")],
+    [("$$\\[*$$/", "$$\\[*$$/\n"), ("\\begin{align}$$\\]", "```math\n\\begin{align}$$\\]\n```\n")],
 )
 def test_a_formula_that_holds_delimiters_stays_whole(text, written):
     assert rillmark.to_markdown(text) == written
