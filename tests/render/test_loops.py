@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from rich.console import Console
-from shapes import LOOPS
+from shapes import LOOPS, SHAPES, repeated
 from shared_data import cut
 
 import rillmark
@@ -75,6 +75,21 @@ def is_flat(output, shape):
 @pytest.mark.parametrize("shape", LOOPS)
 def test_every_output_is_flat_on_every_loop(shape, output):
     assert is_flat(OUTPUTS[output], LOOPS[shape])
+
+
+#: Every word of these is a place where a sentence might end, and some hold theirs back for long.
+RESTLESS = {
+    **{
+        unit: repeated(unit)
+        for unit in ("a\n", "A\n", "A. ", "a\\\n", "[a\n", "<a. B", "a|\n", "a\n" * 30 + "*")
+    },
+    "open definition": SHAPES["open definition"],
+}
+
+
+@pytest.mark.parametrize("shape", RESTLESS)
+def test_sentences_are_flat_where_each_word_may_end_one(shape):
+    assert is_flat(OUTPUTS["sentences"], RESTLESS[shape])
 
 
 def test_the_measure_sees_an_output_that_reads_everything_again():

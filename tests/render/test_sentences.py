@@ -200,3 +200,16 @@ def test_a_providers_stream_in_async_code():
         return [each async for each in rillmark.asentences(source())]
 
     assert asyncio.run(read()) == ["One.", "Two", "The answer was cut off."]
+
+
+def test_sentences_are_prompt_again_after_a_loop():
+    loop, heard = "A. " * 2000, []
+
+    def source():
+        yield loop + "That was a loop of a single letter, and it is over. Then we go on as before. And"
+        assert heard[-1] == "Then we go on as before."
+
+    for sentence in sentences(source()):
+        heard.append(sentence)
+    assert " ".join(heard).startswith(loop)
+    assert list(sentences(list(loop))) == list(sentences(loop))

@@ -27,6 +27,8 @@ _STOPS = (
 )
 #: A table's header, a link's address or a tag may yet take in what was to be said.
 _MAY_CHANGE = pattern(r"\||\]\([^)]*\Z|<[a-zA-Z!/][^<>]*\Z")
+#: A look at the preview is paid for with so many characters of text, of which so many can be saved up.
+_PRICE, _MOST_SAVED = 16, 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -41,13 +43,15 @@ class SpeechOptions(Options):
 class Stops:
     """Cuts text where a sentence may have become certain. The places do not depend on the chunks.
 
-    While the speech is `waiting` for open markup, every word is such a place.
+    While the speech is `waiting` for open markup, every word is such a place. In text that has spent what it
+    saved, as a loop of short lines does, the next place is put off until the latest look is paid for.
     """
 
     def __init__(self, speech: "Speech", in_paragraph: Callable[[], bool]) -> None:
         self._speech, self._in_paragraph = speech, in_paragraph
         self._wanted = 0
         self._last = ""  # the characters before the next text
+        self._paid_at = -_MOST_SAVED  # counted from their beginning
 
     def may_stop(self, text: str) -> object:
         return _STOPS[self._wanted].search(text)
@@ -58,6 +62,9 @@ class Stops:
         text = self._last + text
         while found := _STOPS[self._wanted].search(text, position):
             position, ends_line, before = found.end(), found[0] in "\r\n", text[found.start() - 1]
+            if position < self._paid_at:
+                self._wanted = 1
+                continue
             if self._wanted == 1 and before == "." and found[0].isascii() and not ends_line:
                 self._wanted = 2 if self._speech.waiting else 0  # as in 3.5 or a.py
                 continue
@@ -66,11 +73,15 @@ class Stops:
             if self._wanted or ends_line:
                 yield text[done:position], looks
                 done = position
+                if looks:  # text that waits is read again, which makes it dearer
+                    price = _PRICE + len(self._speech.unsaid) // _PRICE
+                    self._paid_at = max(self._paid_at, position - _MOST_SAVED) + price
             if self._wanted == 1 and not ends_line:
                 self._wanted = 2 if self._speech.waiting or self._speech.undecided else 0
             else:
                 self._wanted = 1 if self._speech.waiting or self._may_end_at(found[0], looks) else 0
         self._last = text[-3:]
+        self._paid_at -= len(text) - len(self._last)
         if done < len(text):
             yield text[done:], False
 
