@@ -9,7 +9,7 @@ from rillmark.containers.cursor import Cursor
 from rillmark.containers.events import Event
 from rillmark.containers.plan import Plan
 from rillmark.dialects.chat.bare_tex import BEGIN, ENVIRONMENT
-from rillmark.dialects.chat.tex_or_text import is_escaped_bracket, is_sentence, reads_as_prose
+from rillmark.dialects.chat.tex_or_text import LABEL, is_escaped_bracket, is_sentence, reads_as_prose
 from rillmark.engine.document import Document
 from rillmark.engine.drafts import Draft
 from rillmark.engine.leaf import BlockKind, Leaf, LinePlan
@@ -154,6 +154,8 @@ def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     body = tex.partition("}")[2] if opener[1] else tex
     if not closer and "&" not in body and (reads_as_prose(body) or is_sentence(body)):
         return None
+    if opener[0] == "\\[" and not closer and LABEL.match(tex):
+        return None
     if closer == "\\]" and is_escaped_bracket(tex, own_line=True):
         return None
     return MathLeaf(cursor, opener[0], expected)
@@ -183,6 +185,8 @@ def _continue_formula(cursor: Cursor, plan: LinePlan) -> Leaf | None:
         opener = source.rindex("$$")
     elif (opener := source.rfind("\\[")) <= source.rfind("\\]"):
         return paragraph if _is_in_environment(source, cursor.content()) else None
+    elif LABEL.match(source, opener + 2):
+        return None
     so_far = source[opener + 2 :]
     if so_far.startswith("$") or "`" in so_far or reads_as_prose(so_far) or is_sentence(so_far):
         return None

@@ -23,6 +23,8 @@ _UNMISTAKABLE = pattern(r"\\[a-zA-Z]+(?:[^$]*\S)?|[_^](?:[\w+*-]|\{[^{}]*\}|\\[a
 _NAME_AFTER = pattern(r"(?!(?:th|st|nd|rd|s)\b)[a-zA-Z0-9_{$@#]|\.\d")
 _TEX_ARGUMENT_OR_COMMAND = pattern(r"\{[^{}]*\}|\\[a-zA-Z]+")
 _INLINE_MARKUP = pattern(r"\\\(|`|。|(?<!\\)\$[^$]*[^$\\]\$|(?<!\S)\*\*[^\W\d].*\*\*")
+#: After the `\[` of `\[1] Smith`, which escapes only the first bracket. An interval such as `(0, 1]` is none.
+LABEL = pattern(r"(?![\s\]])[^\[(\\^_={\n]*\]")
 _RUN_OF_WORDS = pattern(
     r"\b[^\W\d_]{2,},? [^\W\d_]{2,},? [^\W\d_]{3}|\b[^\W\d_]{3,},? [^\W\d_]{2,},? [^\W\d_]{2}"
 )
@@ -43,6 +45,8 @@ def is_sentence(line: str) -> bool:
 
 def is_escaped_bracket(content: str, *, own_line: bool = False) -> bool:
     r"""`\[1\]`, `\[x\]` and `\[sic\]` are how Markdown writes square brackets."""
+    if "\n" in content and LABEL.match(content):
+        return True
     if content != content.strip():
         return not content.strip()
     if own_line:
