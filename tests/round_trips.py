@@ -12,7 +12,6 @@ _BLOCK_TAG = re.compile(r"\s*(</?(?:li|ul|ol|p|blockquote|pre|h\d|hr|table|t(?:h
 _TAG = re.compile(r"<[^>]*>")
 _FORMULA = re.compile(r'class="math \w+">[^<]*')
 _INDENTED_HTML = re.compile(r"(?m)^[ \t]+(?=<)")
-_HALF_AN_EDIT = re.compile(r"(?s)<{5} SEARCH(?!.*>{5} REPLACE)")
 #: All that cmark-gfm makes of Markdown, and the tags that the writer adds.
 _HARMLESS = re.compile(
     r"</?(?:p|[ou]l|li|blockquote|pre|code|h[1-6r]|br|table|t(?:head|body|r|d|h)|a|input|section"
@@ -38,9 +37,7 @@ def reads_back_as_documented(text, dialect):
     if dialect != "chat":
         return len({_INDENTED_HTML.sub("", made) for made in pages}) == 1
     tree = rillmark.parse(text)
-    if any(_HALF_AN_EDIT.search(code.text) for code in tree.find(rillmark.CodeStart)) and "> REPLACE" in text:
-        return True
-    pages = [_FORMULA.sub(lambda tex: tex[0].replace("\n", " ").replace("$ ", "$"), made) for made in pages]
+    pages = [_FORMULA.sub(lambda tex: tex[0].replace("\n", " "), made) for made in pages]
     if any(
         _need_a_blank_line(*pair)
         for item in tree.find(rillmark.ItemStart)

@@ -247,3 +247,31 @@ def test_text_may_follow_a_filtered_tag_in_trusted_frames():
     for frame in rillmark.patches(list(text), unsafe=True):
         view.apply(frame)
     assert view.html() == rillmark.to_html(text, unsafe=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("2)\t>n: a", "2) >\n   > n: a\n"),
+        ("- < 5\n  >  30", "- < 5\n  >\n  > 30\n"),
+        ("-\n  # of users", "- #  of users\n"),
+        ("-\n  - 5", "- -\n    5\n"),
+        ("- -   1.", "- -\n    1.\n"),
+    ],
+)
+def test_a_sign_in_an_item_is_not_written_so_that_it_reads_as_text(text, written):
+    assert rillmark.to_markdown(text) == written
+    assert rillmark.to_html(written) == rillmark.to_html(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("\\[1] Lee\n- 2", "<p>[1] Lee</p>\n<ul>\n<li>2</li>\n</ul>\n"),
+        ("\\[1]: a.b\n- 2", "<p>[1]: a.b</p>\n<ul>\n<li>2</li>\n</ul>\n"),
+        ("\\[1] a + b\n\\]", "<p>[1] a + b\n]</p>\n"),
+        ("\\[(0, 1]\n\\]", '<div class="math block">(0, 1]</div>\n'),
+    ],
+)
+def test_a_label_with_one_escaped_bracket_opens_no_formula(text, html):
+    assert rillmark.to_html(text) == html

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 from documents import any_document
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from markdown_it import MarkdownIt
 from oracles import cmark, cmark_gfm
 from round_trips import (
@@ -31,22 +31,50 @@ def test_the_spec_reads_back(dialect):
     assert [row["markdown"] for row in rows if not reads_back(row["markdown"], dialect)] == []
 
 
-def has_no_spelling(formula):
-    """An environment that never closes can hold what would end it between any delimiters."""
-    return not formula.closed and ("```" in formula.tex or ("$$" in formula.tex and "\\]" in formula.tex))
-
-
 @settings(max_examples=540)
 @given(any_document)
 def test_generated_documents_read_back(text):
-    if "\\begin" in text:
-        formulas = [event for event in rillmark.events(text) if event.type == "math_block"]
-        assume(not any(map(has_no_spelling, formulas)))
     assert [dialect for dialect in DIALECTS if not reads_back_as_documented(text, dialect)] == []
 
 
 def test_an_open_environment_that_holds_both_closers_reads_back():
     assert reads_back_as_documented("\\begin{align}\n\\]\na $$\n", "chat")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        (
+            "    <<<<<<< SEARCH\n\nb\n\n    >>>>>>> REPLACE",
+            "~~~~\n<<<<<<< SEARCH\n~~~~\n\nb\n\n```\n>>>>>>> REPLACE\n```\n",
+        ),
+        (
+            "    <<<<<<< SEARCH\n    ~~~~\n\n" + "b\n" * 90,
+            "~~~~~\n<<<<<<< SEARCH\n~~~~\n~~~~~\n\n" + "b\n" * 90,
+        ),
+        ("-     x = '''\n  b", "- ~~~~\n  x = '''\n  ~~~~\n  b\n"),
+        ("\\begin{align}\n$$\n\\]\n\n# a", "~~~~math\n\\begin{align}\n$$\n\\]\n~~~~\n\n# a\n"),
+        ("\\begin{align}\n&```\n$$ a \\]", "~~~~math\n\\begin{align}\n&```\n$$ a \\]\n~~~~\n"),
+        ("~~~math\n```\na\n~~~", "~~~~math\n```\na\n~~~~\n"),
+    ],
+)
+def test_four_tildes_hold_what_no_other_fence_can(text, written):
+    assert to_markdown(text) == written
+    assert reads_back(text, "chat")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("[1]: https://a.example/b", "[1]: https://a.example/b\n"),
+        ("- [1]: /u\n\n[1]", "- [1]: /u\n\n[1](/u)\n"),
+        ("[1]\n\n&#91;1]: /u", "[1]\n\n\\[1]: /u\n"),
+        ("[1]: /u\n\n&#91;1]", "[1]: /u\n\n\\[1]\n"),
+    ],
+)
+def test_an_unused_definition_is_escaped_only_if_text_would_use_it(text, written):
+    assert to_markdown(text) == written
+    assert reads_back(text, "chat")
 
 
 def test_real_answers():

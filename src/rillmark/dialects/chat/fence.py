@@ -32,6 +32,8 @@ from rillmark.inline.patterns import pattern
 
 #: The most lines that wait for a closer.
 MAX_HELD = 80
+#: No habit gives a fence that begins so. It is taken at its word, and can therefore hold any text.
+EXACT = "~~~~"
 _MARKDOWN = frozenset({"markdown", "md", "mdx", "gfm"})
 _PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext", "plain"})
 _DIFFS = frozenset({"diff", "patch", "udiff"})
@@ -174,6 +176,9 @@ class ChatFence(Fence):
         bare = self._is_near_margin(cursor) and self.is_marker_only(cursor)
         quoting = self._quoting
         in_diff = self.lang in _DIFFS and cursor.gap == self._gap + 1
+        if bare and not self._depth and self.marker.startswith(EXACT):
+            self._release(document)
+            return self.end_with(cursor, document)
         if quoting.in_edit or quoting.takes_fence(cursor) or in_diff:
             self._start_doubt(_Likely.CODE, may_close=bare)
         elif quoting.string_end and cursor.gap > self._gap:

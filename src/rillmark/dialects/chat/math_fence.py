@@ -2,7 +2,7 @@
 
 from rillmark.containers.cursor import Cursor
 from rillmark.containers.plan import Plan
-from rillmark.dialects.chat.fence import also_deep
+from rillmark.dialects.chat.fence import EXACT, also_deep
 from rillmark.dialects.chat.math_block import MathLeaf
 from rillmark.engine.document import Document
 from rillmark.engine.drafts import Draft
@@ -34,6 +34,8 @@ class MathFence(MathLeaf):
 
     def tex(self, lines: list[str]) -> str:
         """Equations that stood on lines of their own stay so."""
+        if self._opener.startswith(EXACT):
+            return super().tex(lines)
         rows = [row for line in lines if (row := _bare(line.strip()))]
         are_equations = all(map(_EQUATION.fullmatch, rows))
         return (" \\\\\n" if are_equations else "\n").join(rows).lstrip()

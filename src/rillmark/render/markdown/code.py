@@ -1,9 +1,10 @@
 """A code block's Markdown. Its fence depends on all of its lines, so it is kept until it ends."""
 
 import re
+from collections.abc import Callable
 
 from rillmark.dialects.targets.info_string import info_as_meant
-from rillmark.render.markdown.escapes import info_string
+from rillmark.render.markdown.escapes import exact_fence, info_string
 from rillmark.render.markdown.options import Target
 from rillmark.vocabulary import CodeStart
 
@@ -31,6 +32,14 @@ class Fenced:
             self.fence = max(re.findall(f"{self.fence[0]}+", code), key=len) + self.fence[0]
         for line in re.split(r"\r\n?|\n", code) if "\n" in code or "\r" in code else [code]:
             self._lines.append(f"{self._indent}{line}\n" if line else f"{self._indent.rstrip()}\n")
+
+    def make_sure(self, leaves_open: Callable[[str], bool], *, is_nested: bool) -> None:
+        """Chat doubts a closer in an open edit. In an open string too, unless a blank line follows."""
+        code = "".join(self._lines)
+        if is_nested or "< SEARCH" in code:
+            bare = f"\n{code}".replace(f"\n{self._indent}", "\n")
+            if leaves_open(f"{self.fence} {self._info}{bare}{self.fence}\n"):
+                self.fence = exact_fence(code)
 
     def text(self) -> str:
         space = " " * self._info.startswith("~")

@@ -92,6 +92,11 @@ def code_span(code: str) -> str:
     return f"{marker}{space}{code}{space}{marker}"
 
 
+def exact_fence(content: str) -> str:
+    """Four tildes or more, of which chat guesses nothing."""
+    return max(["~~~", *re.findall("~+", content)], key=len) + "~"
+
+
 def inert_tex(tex: str) -> str:
     """A renderer without math reads TeX as Markdown. Spaces, which TeX ignores, keep out tags and blocks."""
     lines = "\n".join(filter(None, map(str.strip, with_boxed_words(tex).split("\n"))))

@@ -4,6 +4,7 @@ So the writer need not know what a dialect or an extension takes for markup.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -23,7 +24,7 @@ from rillmark.inline.nodes import (
     plain_text,
 )
 from rillmark.inline.patterns import pattern
-from rillmark.render.markdown.escapes import Escaping, inert_tex
+from rillmark.render.markdown.escapes import Escaping, exact_fence, inert_tex
 from rillmark.render.markdown.inlines import EMPHASIS, InlineMarkdown, Spelling, alternating
 from rillmark.render.markdown.lowering import lowered
 from rillmark.render.markdown.options import Target
@@ -52,6 +53,7 @@ class Leaves:
         self.cited: set[str] = set()
         self._defined: set[str] = set()
         self._bracketed: set[str] = set()  # the labels that stand as text
+        self._mentioned: set[str] = set()  # the same, and those that await a definition
 
     def text(self, leaf: TextEvent, indent: str = "", columns: int = 0) -> str:
         """With `indent` before its further lines. Empty for a paragraph that shows nothing."""
@@ -74,14 +76,20 @@ class Leaves:
     def math_block(self, tex: str) -> str:
         if not self.target.is_chat:
             return f"$$\n{inert_tex(tex)}\n$$"
-        spaced = tex.replace("$$", "$ $")
-        for each in dict.fromkeys((tex, spaced)):
-            forms = f"$$\n{each}\n$$", f"\\[\n{each}\n\\]", f"$${each}$$", f"\\[ {each} \\]", each
-            for form in (*forms, f"```math\n{each}\n```"):
-                if self._reads_as_math(form, each):
-                    return form
-        # An environment that never closes ends at the blank line under it.
-        return tex if self._reads_as_math(f"{tex}\n", tex) else f"$$\n{spaced}\n$$"
+        tex = "\n".join(filter(None, (line.lstrip(" \t") for line in tex.split("\n"))))  # as it is read
+        forms = f"$$\n{tex}\n$$", f"\\[\n{tex}\n\\]", f"$${tex}$$", f"\\[ {tex} \\]", tex
+        for form in (*forms, f"```math\n{tex}\n```"):
+            if self._reads_as_math(form, tex):
+                return form
+        fence = exact_fence(tex)
+        return f"{fence}math\n{tex}\n{fence}"
+
+    def leaves_open(self, text: str) -> bool:
+        """Whether its last block would take in further lines."""
+        parser = TextParser(self.target.reader)
+        with suppress(LimitError):
+            parser.feed(text)
+        return parser.lines.machine.leaf is not None
 
     def _reads_as_math(self, text: str, tex: str) -> bool:
         events = self.read(f"{text}\n- x:")
@@ -132,29 +140,42 @@ class Leaves:
             if text in tried or (not spelling.escaping and _DEPENDS_ON_PLACE.search(text)):
                 continue
             tried.add(text)
-            found = self._read_leaf(notes, text + gap * isinstance(leaf, Paragraph), leaf, columns)
+            found, defined = self._read_leaf(notes, text + gap * isinstance(leaf, Paragraph), leaf, columns)
             if not found or [self._comparable(cell) for cell in found.contents()][: len(cells)] != expected:
+                continue
+            if defined and (spelling.escaping or defined & self._mentioned):
                 continue
             if not spelling.escaping:
                 if any(label in self._defined or label.startswith("^") for label in found.unresolved):
                     continue
                 self._bracketed.update(set(found.unresolved) - set(leaf.unresolved))
+                self._mentioned.update(found.unresolved)
+                self._defined |= defined
             return spelling
         return None
 
-    def _read_leaf(self, notes: str, text: str, leaf: TextEvent, columns: int) -> TextEvent | None:
-        """The leaf must be all of the text, and leave nothing open that would take in a further block."""
+    def _read_leaf(
+        self, notes: str, text: str, leaf: TextEvent, columns: int
+    ) -> tuple[TextEvent | None, set[str]]:
+        """The leaf must be all of the text, and leave nothing open that would take in a further block.
+
+        The labels are those that it defines: chat shows a definition that nothing uses.
+        """
         before = 0
         if isinstance(leaf, TableRow):
             rule = "|-" * (len(leaf.cells) if leaf.header else columns) + "|"
             text, before = (f"{text}\n{rule}", 1) if leaf.header else (f"{rule}\n{rule}\n{text}", 2)
         events = self.read(f"{notes}{text}\n- x:")
+        defined = {event.label for event in events if isinstance(event, Definition)}
+        events = [event for event in events if not isinstance(event, Definition)]
         before += max(
             (at + 1 for at, event in enumerate(events) if isinstance(event, FootnoteEnd)), default=0
         )
         found, after = events[before : before + 1], events[before + 1 + isinstance(leaf, TableRow) :]
         is_alone = len(after) == 5 and isinstance(after[0], ListStart)
-        return found[0] if is_alone and isinstance(found[0], TextEvent) and _alike(found[0], leaf) else None
+        if is_alone and isinstance(found[0], TextEvent) and _alike(found[0], leaf):
+            return found[0], defined
+        return None, defined
 
     def _comparable(self, inlines: Sequence[Inline]) -> list[Inline]:
         """A style equals its tag, and what GFM does to any text is done."""

@@ -5,19 +5,20 @@ from html import unescape
 from typing import Any, NamedTuple
 
 from rillmark import vocabulary
-from rillmark.containers.events import Event
+from rillmark.containers.events import Event, ItemStart, QuoteStart
 from rillmark.engine import events
 from rillmark.inline.patterns import pattern
 from rillmark.render.layout.passages import Passage
 from rillmark.render.markdown.code import Fenced
 from rillmark.render.markdown.escapes import destination
 from rillmark.render.markdown.leaves import Leaves
-from rillmark.render.markdown.prefixes import Kind, Prefixes
+from rillmark.render.markdown.prefixes import SIGN_IN_ITEM, Kind, Prefixes
 from rillmark.render.markdown.tables import Table, html_row
 from rillmark.stream.parts import NOWHERE
 
 #: One that is too long to check at each chunk counts as refused.
 _LONE_WORD = pattern(r"""\S{1000}|<?(\S+)(?:\s*\Z|\s*\n|\s+["'(])""")
+_SIGNED = (QuoteStart, ItemStart, events.Heading)
 
 
 class Place(NamedTuple):
@@ -131,6 +132,8 @@ class Painter(Prefixes):
         shift = "    " if self.last is Kind.DEFINITION and self._opens_html(text) else ""
         if not shift:
             self.begin(Kind.TEXT if is_paragraph or "\n" in text else Kind.OTHER)
+        if self._target.is_chat and self.markers:
+            text = self._keep_sign(text, is_paragraph=is_paragraph)
         first, indent = self.take()
         opens_note = self._target.guarded and first.endswith("]: ")
 
@@ -140,6 +143,17 @@ class Painter(Prefixes):
         self._put(leaf, lambda new: placed(self._leaves.text(new, indent)), placed(text))
         self.last = Kind.TEXT if is_paragraph else Kind.OTHER
         self.open_line = text.rpartition(f"\n{indent}")[2] if is_paragraph else None
+
+    def _keep_sign(self, text: str, *, is_paragraph: bool) -> str:
+        """In an item, chat may take a sign for text: `- > 30`, `- - 5`, `- # of users`."""
+        if found := SIGN_IN_ITEM.search(self.markers + "# " * (not is_paragraph)):
+            above = "" if found[1] else f"{self.open_line or 'x'}\n  "
+            line = found[2] * is_paragraph + text.partition("\n")[0]
+            if all(type(each) not in _SIGNED for each in self._leaves.read(f"- {above}{line}")[2:]):
+                if not is_paragraph:
+                    return text.replace("# ", "#  ", text.startswith("#"))
+                self.write("")
+        return text
 
     def _is_refused(self, note: str) -> bool:
         """A renderer without footnotes takes a note of one word for the address of a link."""
@@ -189,6 +203,8 @@ class Painter(Prefixes):
 
     def _verbatim_end(self) -> None:
         if self.code:
+            if self._target.is_chat:
+                self.code.make_sure(self._leaves.leaves_open, is_nested=len(self.open) > 1)
             self.parts.append(self.code.text())
         elif self._html and len(self.open) > 1:
             after = self._leaves.read("\n".join([*self._html, "", "x"]))

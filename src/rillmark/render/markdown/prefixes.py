@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from rillmark.containers.events import ItemEnd, ItemStart, ListStart
 from rillmark.engine.events import Paragraph
 from rillmark.inline.links import normalize_label
+from rillmark.inline.patterns import pattern
 from rillmark.render.layout.passages import Margin, Passage
 from rillmark.render.markdown.blocks import block_syntax, reads_definitions
 from rillmark.render.markdown.leaves import Leaves
@@ -13,6 +14,8 @@ from rillmark.render.markdown.lowering import lowered
 from rillmark.vocabulary import BlockStart, FootnoteStart
 
 _OTHER_MARKER = {"-": "*", "*": "-", "+": "-", ".": ")", ")": "."}
+#: The end of markers where chat may take the last sign for text. The first group is an item's marker.
+SIGN_IN_ITEM = pattern(r"(?:([-+*.)] )|  (?=>))([-+*>#] )\Z")
 _BOXES = {None: "", False: "[ ] ", True: "[x] "}
 #: The last two are text inside other tags.
 _REASONING_TAGS = ("think", "seed:think", "thinking", "reasoning", "thought")
@@ -189,6 +192,9 @@ class Prefixes:
                 interrupts = len(self._leaves.read(f"{line}\n{start.number}{start.marker} x")) > 1
             elif follows_list and self._bullet in ".)" and start.number is None and self._takes_bullets(line):
                 self.last = Kind.HTML  # which only a blank line ends
+        found = self._target.is_chat and start.number is not None and SIGN_IN_ITEM.search(self.markers)
+        if found and found[2] in ("- ", "+ "):  # or `- - 1.` would be a negative number
+            self.write("")
         allowed = ("-", "*", "+") if start.number is None else (".", ")")
         bullet = start.marker if start.marker in allowed else allowed[0]
         # The same marker would join the list above, and three on a line would be a rule.
