@@ -275,3 +275,10 @@ def test_a_sign_in_an_item_is_not_written_so_that_it_reads_as_text(text, written
 )
 def test_a_label_with_one_escaped_bracket_opens_no_formula(text, html):
     assert rillmark.to_html(text) == html
+
+
+@pytest.mark.parametrize("use", ["", "[r]\n\n"])
+@pytest.mark.parametrize("read", [rillmark.to_html, rillmark.Document])
+def test_a_definition_counts_as_markup_of_its_paragraph_whether_or_not_it_is_used(read, use):
+    with pytest.raises(rillmark.LimitError, match="markup"):
+        read(f"{use}[r]: /u\n[[[[[[[a", limits=rillmark.Limits(markup=8))

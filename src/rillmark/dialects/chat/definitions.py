@@ -43,6 +43,10 @@ class WithUnused:
 def _commit(
     written: Sequence[tuple[Definition, str]], rest: ParagraphLeaf | None, document: Document
 ) -> None:
+    whole = WithUnused([*written], rest, False).texts()[0].source
+    if document.is_too_dense(whole, document.limits.markup):  # whichever of them turn out to show
+        document.exceed("markup", written[0][0].line)
+        return
     frames = document.stack.frames
     is_all_of_item = bool(frames) and frames[-1].line == written[0][0].line and not rest
     unused = [
