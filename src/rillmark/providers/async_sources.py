@@ -11,6 +11,7 @@ from itertools import chain
 from time import monotonic
 from typing import Any, TypeVar
 
+from rillmark.containers.events import Event
 from rillmark.providers.relay import TIME_SLICE, Backlog, Relay
 from rillmark.providers.sources import (
     AnySource,
@@ -25,7 +26,7 @@ from rillmark.providers.sources import (
 from rillmark.stream.decoding import Chunk
 from rillmark.stream.driver import Renderer
 from rillmark.stream.options import Options
-from rillmark.stream.parts import SectionPart
+from rillmark.stream.parts import Finish, SectionPart, broken_finish
 
 _Output = TypeVar("_Output")
 _Step = Callable[..., list[_Output]]
@@ -43,9 +44,10 @@ class AsyncItems:
         check_source(source, Iterable | AsyncIterable)
         self.source = source
         self._opened: Any = source
-        if not isinstance(source, AsyncIterable):
+        if not (isinstance(source, AsyncIterable) or (isinstance(source, PartSource) and not source._closed)):
             self._opened = _InThread(source)
         self._iterator: Any = None
+        self.closed = asyncio.Event()
         #: When the loop last had a turn, as far as is known.
         self.last_turn = monotonic()
 
@@ -57,9 +59,13 @@ class AsyncItems:
 
     async def aclose(self) -> None:
         opened, iterator, self._opened, self._iterator = self._opened, self._iterator, None, None
-        for close in closers(opened, iterator, may_await=True):
-            if isawaitable(closing := close()):
-                await closing
+        try:
+            for close in closers(opened, iterator, may_await=True):
+                if isawaitable(closing := close()):
+                    await closing
+        finally:
+            if opened is not None:
+                self.closed.set()
 
 
 class _InThread(AsyncIterator[Any]):
@@ -165,5 +171,10 @@ async def collected(source: AnySource, renderer: Renderer[_Output], options: Opt
 
 
 def each_changed(source: AsyncIterable[Any], change: Callable[[Any], Iterable[_Output]]) -> Relay[_Output]:
-    items = AsyncItems(source)
-    return Relay((change(item) async for item in items), items.aclose)
+    items, last = AsyncItems(source), None
+
+    def stopped() -> Iterable[_Output]:
+        is_open = isinstance(last, Event) and not isinstance(last, Finish)
+        return change(broken_finish(GeneratorExit())) if is_open else ()
+
+    return Relay((change(last := item) async for item in items), items.aclose, stopped, source=source)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from rillmark.providers.sources import Consumer, PartSource, check_source, closers, outputs
-from rillmark.stream.parts import Part, ReasoningText, Reset
+from rillmark.stream.parts import Finish, Part, ReasoningText, Reset
 
 if TYPE_CHECKING:
     from rillmark.providers.async_sources import AsyncItems
@@ -34,7 +34,8 @@ class PartStream(PartSource):
         self._parts: Any = None
         self._items: AsyncItems | None = None
         self._relay: Relay[Part] | None = None
-        self._closed = False
+        self._waiting: Any = None  # an output's task, while it is inside the source
+        self._rest: list[Part] = []  # what `aclose` leaves for that output
 
     if TYPE_CHECKING:
         # Whatever takes a source takes the other kinds of chunk too.
@@ -65,7 +66,13 @@ class PartStream(PartSource):
                 close()
 
     async def aclose(self) -> None:
-        await (self._relay.aclose() if self._relay else self._close_items())
+        if self._relay:
+            await self._relay.aclose()
+            return
+        if self._waiting and not self._rest:
+            self._waiting.cancel()
+        self._rest = self._rest or self._consumer.abort(GeneratorExit())
+        await (self._opened().closed.wait() if self._waiting else self._opened().aclose())
 
     def __enter__(self) -> Self:
         return self
@@ -85,15 +92,33 @@ class PartStream(PartSource):
             yield from outputs(self._source, self._consumer)
 
     async def _aread(self) -> AsyncGenerator[Part, None]:
+        """A relay would cost each chunk a change of tasks, so `aclose` interrupts the output's own task."""
+        import asyncio
+
         from rillmark.providers.async_sources import abatches
 
+        self._waiting = task = asyncio.current_task()
         try:
             async with aclosing(abatches(self._opened(), self._consumer)) as read:
                 async for batch in read:
+                    if self._rest:  # It was closed unread, or the source has swallowed its cancellation.
+                        break
+                    self._waiting = None
                     for part in batch:
                         yield part
+                    if self._rest and batch and isinstance(batch[-1], Finish):
+                        self._rest = []  # It had ended already.
+                    if self._rest:
+                        break
+                    self._waiting = task
+        except asyncio.CancelledError:
+            if not (self._rest and task) or task.uncancel():
+                raise
         finally:
-            await self._close_items()
+            self._waiting, rest = None, self._rest
+            await self.aclose()
+        for part in rest:
+            yield part
 
     def _relayed(self, kinds: Any) -> "Relay[Part]":
         from rillmark.providers.async_sources import abatches
@@ -112,10 +137,6 @@ class PartStream(PartSource):
 
         self._items = self._items or AsyncItems(self._source)
         return self._items
-
-    async def _close_items(self) -> None:
-        self._consumer.abort(GeneratorExit())
-        await self._opened().aclose()
 
 
 async def _only(kinds: Any, read: AsyncGenerator[list[Part], None]) -> AsyncGenerator[list[Part], None]:

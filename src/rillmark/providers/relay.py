@@ -55,6 +55,7 @@ class _Pump(Generic[_Item]):
         self._error: Exception | None = None
         self._run_length = 1
         self.readers = 0
+        self.looping: asyncio.Task[Any] | None = None
         self.is_whole = False  # whether the batches ended by themselves, and none was dropped
 
     async def wait(self) -> None:
@@ -148,7 +149,8 @@ class _Pump(Generic[_Item]):
 class Relay(AsyncIterator[_Item]):
     """A cancelled `anext` can be repeated. Leaving an `async for`, or dropping the stream, closes it.
 
-    If it is closed while another task reads it, that reader still gets what `stopped` gives.
+    If it is closed while another task reads it, that reader still gets what `stopped` gives, or else
+    the rest of a `source` that is a relay too.
     """
 
     def __init__(
@@ -157,10 +159,11 @@ class Relay(AsyncIterator[_Item]):
         close: Callable[[], Awaitable[None]] | None = None,
         stopped: Callable[[], Iterable[_Item]] = tuple,
         backlog: Backlog[_Item] | None = None,
+        source: object = None,
     ) -> None:
         self._pump = _Pump(batches, close, stopped, backlog or Backlog())
         self._take: Callable[[], _Item] = self._pump.take
-        self._looping: asyncio.Task[Any] | None = None
+        self._first: _Pump[Any] = source._first if isinstance(source, Relay) else self._pump
         weakref.finalize(self, self._pump.cancel).atexit = False
 
     def map(self, convert: Callable[[_Item], _Other], last: Iterator[_Other]) -> "Relay[_Other]":
@@ -191,12 +194,12 @@ class Relay(AsyncIterator[_Item]):
         return self._take()
 
     def __aiter__(self) -> AsyncIterator[_Item]:
-        self._looping = asyncio.current_task()
+        self._pump.looping = asyncio.current_task()
         return _Loop(self)
 
     async def aclose(self) -> None:
-        others_read = self._pump.readers > 0 or self._looping not in (None, asyncio.current_task())
-        await self._pump.close(keep_rest=others_read)
+        others_read = self._pump.readers > 0 or self._pump.looping not in (None, asyncio.current_task())
+        await (self._first if others_read else self._pump).close(keep_rest=others_read)
 
     def _wait(self) -> Awaitable[None]:
         return self._pump.wait()

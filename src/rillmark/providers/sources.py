@@ -41,6 +41,8 @@ class Consumer(Protocol[_Output]):
 class PartSource(ABC):
     """A source of ours, which has more parts than iterating over it gives."""
 
+    _closed = False  # or left to a sync read that has begun
+
     @abstractmethod
     def parts(self) -> Iterator[Part]: ...
 
