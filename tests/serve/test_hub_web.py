@@ -1,12 +1,15 @@
 """A hub that is mounted in FastAPI, behind a real server."""
 
 import asyncio
+import gc
 import logging
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import Request
+from wsgiref.util import setup_testing_defaults
 
 import pytest
+from a2wsgi import ASGIMiddleware
 from fastapi import FastAPI, Response
 from hubs import Model, redis_server, until
 from pages import FAILED, STOPPED
@@ -14,7 +17,7 @@ from redis import Redis
 from serving import get, messages, replay
 
 from rillmark import AnswerHub, to_html
-from rillmark.serve.hub import live_answer
+from rillmark.serve.hub import live_answer, web
 from rillmark.serve.page.local_server import LocalServer
 
 
@@ -143,6 +146,20 @@ def test_an_idle_stream_is_kept_alive_and_a_reader_who_leaves_is_forgotten(monke
             assert len(readers) == 1
         server.run(asyncio.wait_for(until(lambda: not readers), 20))
     assert lines[::2] == [b'data: {"v":1,"seq":0,"ops":[]}\n', b": keep-alive\n", b": keep-alive\n"]
+
+
+def test_under_wsgi_a_reader_who_leaves_is_forgotten(monkeypatch, caplog):
+    monkeypatch.setattr(web, "_WSGI_SEND_SECONDS", 0.2)
+    with mounted(hub := AnswerHub()) as server:
+        query = server.run(hub.start("a", Model())).partition("?")[2]
+        setup_testing_defaults(environ := {"PATH_INFO": "/a", "QUERY_STRING": query})
+        body = ASGIMiddleware(hub.app(), loop=server.loop)(environ, lambda *response: None)
+        assert next(body) == b'data: {"v":1,"seq":0,"ops":[]}\n\n'
+        body.close()
+        readers = server.run(hub._store.find("a")).readers
+        server.run(asyncio.wait_for(until(lambda: not readers), 20))
+        gc.collect()
+    assert caplog.text == ""
 
 
 def test_a_store_that_is_down_asks_readers_to_come_again():

@@ -1,5 +1,6 @@
 """A hub's answers over HTTP. A refusal looks like an answer that does not exist, and nothing lists them."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
@@ -10,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route, Router
+from starlette.types import Message, Receive, Scope, Send
 
 from rillmark.serve.hub.keys import digest, hide_keys
 from rillmark.serve.hub.live_answer import LiveAnswer, compact
@@ -23,6 +25,21 @@ _HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"
 #: This header offers polling, to a browser that has few connections left. Its value goes in `?after=`.
 _CURSOR = "Rillmark-Cursor"
 _MAX_BODY_BYTES = 100
+_WSGI_SEND_SECONDS = 30.0
+
+
+class _EventStream(StreamingResponse):
+    """Under a2wsgi, a `send` to a reader who has left never returns, and nothing cancels it."""
+
+    body_iterator: Any
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            async with asyncio.timeout(_WSGI_SEND_SECONDS):
+                await send(message)
+
+        async with aclosing(self.body_iterator):
+            await super().__call__(scope, receive, send_in_time if "wsgi_environ" in scope else send)
 
 
 def hub_app(store: Store, authorize: Authorize | None) -> Router:
@@ -53,7 +70,7 @@ def hub_app(store: Store, authorize: Authorize | None) -> Router:
             run, headers[_CURSOR] = answer.poll(after)
             return Response(_events(answer, run), headers=headers, media_type="text/event-stream")
         body = () if request.method == "HEAD" else _stream(answer)
-        return StreamingResponse(body, headers=headers, media_type="text/event-stream")
+        return _EventStream(body, headers=headers, media_type="text/event-stream")
 
     # Another site cannot send DELETE with the reader's cookies, as it could a form's POST, which only reads.
     return Router([Route("/{answer:path}", respond, methods=["GET", "POST", "DELETE"])])
