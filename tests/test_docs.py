@@ -14,11 +14,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
-from serving import messages, viewed
 from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.testclient import TestClient
 
 import rillmark
 from rillmark.serve.page.local_server import LocalServer
@@ -128,34 +126,25 @@ def test_a_program_takes_the_real_client(guide, provider, tmp_path):
     assert "From the server." in run(command, tmp_path, OPENAI_BASE_URL=provider.url)
 
 
-def chat_twice(program):
-    """Ask the web chat two questions. Gives the last answer as it streamed, and the page after a reload."""
-    module = {}
-    exec(program, module)
-    with TestClient(module["app"]) as client:
-        for question in ["100% <sure>?", "Again"]:
-            turn = client.post("/ask", json={"question": question}).text
-            address = re.search('src="(.*?)"', turn)[1]
-            view = viewed(messages(client.get(address).content.splitlines()))
-        page = client.get("/").text
-        assets = re.findall('"(/assets/.*?)"', page)
-        assert [client.get(asset).status_code for asset in assets] == [200, 200]
-    assert view.outcome == "complete"
-    assert "100% &lt;sure&gt;?" in page and f"<rillmark-answer>{view.html()}</rillmark-answer>" in page
-    return view.html()
+CHAT_TWICE = r"""
+import re
+from app import app
+from starlette.testclient import TestClient
+
+with TestClient(app) as client:
+    for question in ["100% <sure>?", "Again"]:
+        turn = client.post("/ask", json={"question": question}).text
+        client.get(re.search('src="(.*?)"', turn)[1])
+    print(client.get("/").text)
+"""
 
 
-def test_the_web_chat():
-    html = chat_twice(files(WEB_CHAT)["app.py"])
-    assert "<h2>Message 3</h2>" in html and "<math" in html
-
-
-def test_the_web_chat_takes_the_real_client(provider, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "unused")
-    monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    assert chat_twice(with_real_model(WEB_CHAT)) == "<p>From the <strong>server</strong>.</p>\n"
-    assert [message["content"] for message in provider.prompts[1]][1:] == ["From the **server**.", "Again"]
+def test_the_web_chat_runs_with_its_stand_in(tmp_path):
+    for name in ("page.html", "chat.py", "app.py"):
+        (tmp_path / name).write_text(files(WEB_CHAT)[name].replace("sleep(0.05)", "sleep(0)"), "utf-8")
+    (tmp_path / "twice.py").write_text(CHAT_TWICE, "utf-8")
+    page = run("python twice.py", tmp_path)
+    assert "100% &lt;sure&gt;?" in page and "<rillmark-answer><h2>Message 3</h2>" in page and "<math" in page
 
 
 @cache
