@@ -282,3 +282,26 @@ def test_a_label_with_one_escaped_bracket_opens_no_formula(text, html):
 def test_a_definition_counts_as_markup_of_its_paragraph_whether_or_not_it_is_used(read, use):
     with pytest.raises(rillmark.LimitError, match="markup"):
         read(f"{use}[r]: /u\n[[[[[[[a", limits=rillmark.Limits(markup=8))
+
+
+def test_a_formula_on_one_line_has_one_space_for_each_break():
+    assert rillmark.to_markdown("\\[$$+ \n===\\]") == "\\[ $$+ === \\]&#32;\n"
+
+
+def test_a_math_fence_may_open_at_the_end_of_a_sentence():
+    assert (
+        rillmark.to_html("So:```math\nx\n```\nb") == '<p>So:</p>\n<div class="math block">x</div>\n<p>b</p>\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("~~~\\[", "```\\[\n```\n"),
+        ("~~~</think>", "```\\<\\/think\\>\n```\n"),
+        ("x```math\ny", "x\n\n```&#109;ath\ny\n```\n"),
+        ("$$a:$$```md\nb", "\\[ a: \\]&#32;\n\n```md\nb\n```\n"),
+    ],
+)
+def test_an_opener_and_the_text_before_it_keep_their_meaning(text, written):
+    assert rillmark.to_markdown(text) == written

@@ -9,7 +9,7 @@ from rillmark.engine.drafts import Draft
 from rillmark.engine.leaf import BlockKind, Leaf, LinePlan
 from rillmark.inline.patterns import pattern
 
-_OPENER = pattern(r"(`{3,}+|~{3,}+)[ \t]*(?i:math|katex)[ \t]*\Z")
+MATH_OPENER = pattern(r"(`{3,}+|~{3,}+)[ \t]*(?i:math|katex)[ \t]*\Z")
 #: Models write these inside the fence as well.
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$"))
 _EQUATION = pattern(r"(?!.*(?:\\\\|\\begin|\\end))[^-+=&][^=&]*=[^&]*[^-+=&\s]\s*")
@@ -52,7 +52,7 @@ def _bare(line: str) -> str:
 
 
 def _start(cursor: Cursor, plan: LinePlan) -> Leaf | None:
-    opener = _OPENER.match(cursor.text, cursor.first)
+    opener = MATH_OPENER.match(cursor.text, cursor.first)
     return None if opener is None else MathFence(cursor, opener[0], opener[1])
 
 

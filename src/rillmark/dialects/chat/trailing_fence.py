@@ -8,6 +8,7 @@ from rillmark.containers.cursor import Cursor
 from rillmark.containers.events import Event
 from rillmark.containers.plan import Plan
 from rillmark.dialects.chat.fence import ChatFence, is_in_item
+from rillmark.dialects.chat.math_fence import MATH_OPENER, MathFence
 from rillmark.dialects.targets.info_string import info_as_meant
 from rillmark.engine.document import Document
 from rillmark.engine.drafts import Draft
@@ -102,6 +103,10 @@ def end_in_fence(
     opener = Cursor(line[found.start() :], cursor.line, paragraph.starts[-1] + found.start())
     opener.column = cursor.gap - cursor.indent  # as if it stood where the sentence's block begins
     announced = bool(ending and ending[0][0] in ":：" and (found[2] or len(sentence) == found.start()))
+    if ending and (math := MATH_OPENER.match(opener.text)):
+        paragraph.lines[-1] = sentence
+        paragraph.close(document)
+        return MathFence(opener, math[0], math[1])
     return TrailingFence(paragraph, opener, is_in_item(frames), announced, document)
 
 

@@ -1,12 +1,15 @@
 """A code block's Markdown. Its fence depends on all of its lines, so it is kept until it ends."""
 
 import re
-from collections.abc import Callable
 
 from rillmark.dialects.targets.info_string import info_as_meant
-from rillmark.render.markdown.escapes import exact_fence, info_string
+from rillmark.inline.patterns import pattern
+from rillmark.render.markdown.escapes import as_references, exact_fence, info_string
+from rillmark.render.markdown.leaves import Leaves
 from rillmark.render.markdown.options import Target
 from rillmark.vocabulary import CodeStart
+
+_ONLY_A_LANGUAGE = pattern(r"(?!(?i:math|katex)\Z)\w*")
 
 
 class Fenced:
@@ -33,12 +36,18 @@ class Fenced:
         for line in re.split(r"\r\n?|\n", code) if "\n" in code or "\r" in code else [code]:
             self._lines.append(f"{self._indent}{line}\n" if line else f"{self._indent.rstrip()}\n")
 
-    def make_sure(self, leaves_open: Callable[[str], bool], *, is_nested: bool) -> None:
-        """Chat doubts a closer in an open edit. In an open string too, unless a blank line follows."""
+    def make_sure(self, leaves: Leaves, *, is_nested: bool) -> None:
+        """Chat may take an info string for code or math. It doubts a closer in an open edit or string."""
+        info, fence = self._start.info, self.fence
+        if not (_ONLY_A_LANGUAGE.fullmatch(info) or self._target.foreign):
+            events = leaves.read(f"{fence} {self._info}\nx\n{fence}")
+            if len(events) != 3 or getattr(events[0], "info", None) != info:
+                escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", info)
+                self._info = re.sub(r"\A[^\\]|[\r\n]|\s\Z", as_references, escaped)
         code = "".join(self._lines)
-        if is_nested or "< SEARCH" in code:
+        if is_nested or "< SEARCH" in code:  # elsewhere a blank line ends the doubt of a string
             bare = f"\n{code}".replace(f"\n{self._indent}", "\n")
-            if leaves_open(f"{self.fence} {self._info}{bare}{self.fence}\n"):
+            if leaves.leaves_open(f"{fence} {self._info}{bare}{fence}\n"):
                 self.fence = exact_fence(code)
 
     def text(self) -> str:

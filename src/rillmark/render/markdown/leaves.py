@@ -113,6 +113,8 @@ class Leaves:
         if last_resort:
             return last_resort
         cells = [lowered(cell, target) for cell in leaf.contents()]
+        if target.is_chat and isinstance(leaf, Paragraph) and _is_display_math(cells[0]):
+            cells = [[*cells[0], " "]]  # alone it would be a block
         self.cited.update(_footnotes(cells))
         # Only chat knows math, so a code span stands in for it while the rest is judged.
         judged = cells if target.is_chat else [list(_without_math(cell)) for cell in cells]
@@ -218,6 +220,10 @@ def _has_only_text(nodes: Iterable[Inline]) -> bool:
     return all(isinstance(node, (str, CodeSpan)) for node in nodes)
 
 
+def _is_display_math(nodes: Sequence[Inline]) -> bool:
+    return len(nodes) == 1 and isinstance(nodes[0], Math) and nodes[0].display
+
+
 def _footnotes(cells: _Cells) -> set[str]:
     return {node.label for cell in cells for node in cell if isinstance(node, FootnoteRef)}
 
@@ -234,7 +240,7 @@ def _without_math(nodes: Iterable[Inline]) -> Iterator[Inline]:
 def _on_one_line(node: Inline) -> Inline:
     """In TeX a line's end is a space, unless it ends a comment."""
     if isinstance(node, Math) and "%" not in node.tex:
-        return replace(node, tex=node.tex.replace("\n", " "))
+        return replace(node, tex=" ".join(line.rstrip(" \t") for line in node.tex.split("\n")))
     return node
 
 

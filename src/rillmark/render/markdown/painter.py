@@ -204,7 +204,7 @@ class Painter(Prefixes):
     def _verbatim_end(self) -> None:
         if self.code:
             if self._target.is_chat:
-                self.code.make_sure(self._leaves.leaves_open, is_nested=len(self.open) > 1)
+                self.code.make_sure(self._leaves, is_nested=len(self.open) > 1)
             self.parts.append(self.code.text())
         elif self._html and len(self.open) > 1:
             after = self._leaves.read("\n".join([*self._html, "", "x"]))
