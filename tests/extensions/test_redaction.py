@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from hypothesis import given, strategies as st
@@ -94,6 +96,13 @@ def test_nor_in_a_section_that_comes_as_parts(output):
     assert "redacted" in shown[-1]
 
 
+def test_nor_where_a_citation_stands_within():
+    parts = [*"Use QX-ZJZ", rillmark.Citation("https://a.example"), *"JZJ now."]
+    shown = list(LIVE["patches"](parts, extensions=[extensions.citations(), KEYS]))
+    assert leaks(shown) == []
+    assert shown[-1] == "<p>Use [redacted] now.</p>\n"
+
+
 def test_nor_in_code_blocks():
     (block,) = rillmark.code_blocks(PLACES["fence"], extensions=[KEYS])
     assert (block.code, block.info) == ("key=[redacted] go", "sh title=[redacted]")
@@ -164,6 +173,46 @@ def test_nor_in_a_revision_of_the_answer(job, form, given_to):
         shown = list(pages(run.patches(**later)))
     assert leaks(shown) == []
     assert "Take" in "".join(shown[-3:])
+
+
+@pytest.mark.parametrize(
+    ("other", "text"),
+    [
+        (extensions.heading_ids(), "# Use {0}"),
+        (extensions.deflist(), "{0}\n: {0}"),
+        (extensions.citations([{"url": "/QX.ZJZJZJ", "title": "QX.ZJZJZJ"}]), "So [1]."),
+        (extensions.tag("card"), '<card title="{0}" key="{0}">\na\n</card>'),
+        (extensions.tag("chip", inline=True), 'a <chip key="{0}">b</chip>'),
+        (extensions.container("tip"), "::: tip {0}\na\n:::"),
+        (extensions.front_matter(), "---\nkey: {0}\n---\na"),
+        (extensions.attributes(), '[a](/b){{title="{0}"}}'),
+        (extensions.redact("JZJZ"), "a {0} b"),
+    ],
+)
+def test_the_order_of_the_extensions_does_not_matter(other, text):
+    text, logs = text.format("QX.ZJZJZJ"), []
+    for order in permutations([other, extensions.redact(r"\bQX\.[ZJ]{6}")]):
+        assert leaks(OUTPUTS["log"](list(text), extensions=order)) == []
+        logs.append(list(rillmark.events(text, extensions=order)))
+    assert logs[0] == logs[1]
+    assert "redacted" in str(logs[0])
+
+
+def test_each_pattern_has_its_own_mask():
+    both = [extensions.redact(r"\d+", "#"), extensions.redact(r"key-\w+", "…")]
+    assert every_way("12 key-a3b 4", extensions=both) == "<p># … #</p>\n"
+
+
+def test_what_an_earlier_filter_adds_is_masked_too_and_nothing_twice():
+    class Adding:
+        def feed(self, event):
+            return [replace(event, inlines=(*event.inlines, " pin: b"))]
+
+        def finish(self):
+            return []
+
+    order = [rillmark.Extension(filter=Adding), extensions.redact(r"(?<=pin: )\w+")]
+    assert rillmark.to_html("pin: a", extensions=order) == "<p>pin: [redacted] pin: [redacted]</p>\n"
 
 
 def test_all_else_stays_as_it_is():

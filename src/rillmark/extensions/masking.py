@@ -1,4 +1,4 @@
-"""Masks the matches of a pattern in text, in inline content as it reads, and in the fields of a value."""
+"""Masks the matches of patterns in text, in inline content as it reads, and in the fields of a value."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass, replace
 from functools import cache, cached_property
 from html import unescape
 from itertools import accumulate, pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from rillmark.extensions.partial_matches import partial_pattern
@@ -15,11 +15,13 @@ from rillmark.inline.nodes import Inline, merge_text, plain_text
 from rillmark.vocabulary import INLINE_ENDS, INLINE_STARTS, FootnoteRef, Math
 
 _Range: TypeAlias = tuple[int, int]
+#: Each range with its mask.
+_Found: TypeAlias = dict[_Range, str]
 
 #: Markup that shows as text until it is complete: a link's address, a tag, an entity, a delimiter.
 _OPEN_MARKUP = re.compile(r"\]\([^()\s]*\)?|</?[a-z]{0,8}(?:>|\Z)|&#?\w*\Z|==|[*_~`$^\\\[\]]")
-#: What an output or a browser decodes or drops: in an address, in TeX and in raw HTML.
-_ENCODED = re.compile(r"%[0-7][0-9a-fA-F]|&#?\w{1,32};|\\(?=[\W_])|</?[a-zA-Z][^<>]*>")
+#: What an output or a browser decodes or drops: in an address, in TeX and in raw HTML. Also a citation.
+_ENCODED = re.compile(r"%[0-7][0-9a-fA-F]|&#?\w{1,32};|\\(?=[\W_])|</?[a-zA-Z][^<>]*>|\[\d{1,4}\]")
 #: Both of those begin with one of these.
 _SIGN = re.compile(r"[][<&=*_~`$^\\%]")
 #: Underscores of a secret that the parser took for emphasis.
@@ -32,21 +34,25 @@ _SKIPPED = frozenset(("alignments", "cells", "inlines", "kind", "marker", "name"
 _FOLDED = frozenset(("attributes", "label", "lang", "unresolved"))
 
 
+class Secret(NamedTuple):
+    pattern: re.Pattern[str]
+    mask: str
+
+
 class Masking:
     """Text that is `arriving` also loses its end, as far as that may be the beginning of a match.
 
     `before` is the text ahead of some inline content, for a pattern that looks behind.
     """
 
-    def __init__(self, pattern: re.Pattern[str], mask: str) -> None:
-        self._pattern, self.mask = pattern, mask
-        self._partial = partial_pattern(pattern)
+    def __init__(self, secrets: Sequence[Secret]) -> None:
+        self.secrets, self.is_ascii = secrets, all(each.mask.isascii() for each in secrets)
+        self._partials = [partial_pattern(each.pattern) for each in secrets]
 
     def value(self, value: Any, *, arriving: bool = False) -> Any:
         """A string, or all the strings in an event, a node or a collection."""
         if isinstance(value, str):
-            found = list(_matches(self._pattern, value))
-            held = list(_matches(self._partial, value)) if arriving else []
+            found, held = self._found([value], ""), self._held([value], "") if arriving else []
             return "".join(self._shown(value, found, held)) if found or held else value
         if isinstance(value, dict):
             return {self.value(key): self.value(item, arriving=arriving) for key, item in value.items()}
@@ -66,10 +72,10 @@ class Masking:
             _UNDERSCORES.get(getattr(node, "style", ""), word)
             for node, word in zip(inlines, words, strict=True)
         ]
-        if written != words and (more := _spans(self._pattern, "".join(written), before)):
-            found += (
-                span for span in _as_written(zip(words, written, strict=True), more) if span[0] < span[1]
-            )
+        for pattern, mask in self.secrets if written != words else ():
+            if more := _spans(pattern, "".join(written), before):
+                spans = _as_written(zip(words, written, strict=True), more)
+                found |= {span: mask for span in spans if span[0] < span[1]}
         held = self._held(words, before) if arriving else []
         if found or held:
             inlines = _reworded(inlines, words, self._shown(text, found, held))
@@ -85,29 +91,38 @@ class Masking:
 
     @cached_property
     def _in_any_case(self) -> "Masking":
-        return Masking(re.compile(self._pattern.pattern, self._pattern.flags | re.IGNORECASE), self.mask)
+        return Masking(
+            [Secret(re.compile(old.pattern, old.flags | re.I), mask) for old, mask in self.secrets]
+        )
 
-    def _found(self, words: list[str], before: str) -> list[_Range]:
+    def _found(self, words: list[str], before: str) -> _Found:
         """Markup may split a match, or be all that parts it from the word before."""
-        found = list(_matches(self._pattern, "".join(words), before))
-        for offset, piece in zip(accumulate(map(len, words), initial=0), words, strict=False):
-            if piece and len(words) > 1:
-                found += ((offset + start, offset + end) for start, end in _matches(self._pattern, piece))
+        text, found = "".join(words), {}
+        for pattern, mask in self.secrets:
+            spans, offset = list(_matches(pattern, text, before)), 0
+            for piece in filter(None, words) if len(words) > 1 else ():
+                spans += ((offset + start, offset + end) for start, end in _matches(pattern, piece))
+                offset += len(piece)
+            for start, end in spans:
+                if text.find(mask, max(end - len(mask), 0), start + len(mask)) < 0:  # it is no mask already
+                    found[start, end] = mask
         return found
 
     def _held(self, words: list[str], before: str) -> list[_Range]:
         text, last = "".join(words), next(filter(None, reversed(words)), "")
-        starts = [start for start, _ in _matches(self._partial, text, before)]
-        if len(last) < len(text):
-            starts += (len(text) - len(last) + start for start, _ in _matches(self._partial, last))
+        starts: list[int] = []
+        for partial in self._partials:
+            starts += (start for start, _ in _matches(partial, text, before))
+            if len(last) < len(text):
+                starts += (len(text) - len(last) + start for start, _ in _matches(partial, last))
         return [(min(starts), len(text))] if starts else []
 
-    def _shown(self, text: str, found: list[_Range], held: list[_Range]) -> list[str]:
+    def _shown(self, text: str, found: _Found, held: list[_Range]) -> list[str]:
         """What shows in place of each character."""
-        shown = list(text)
-        for start, end in _merged(found + held):
+        shown, masks = list(text), {start: found[start, end] for start, end in sorted(found)}
+        for start, end in _merged([*found, *held]):
             shown[start:end] = [""] * (end - start)
-            shown[start] = "" if held and end == len(text) else self.mask
+            shown[start] = "" if held and end == len(text) else masks[start]
         return shown
 
 
@@ -138,7 +153,7 @@ def _matches(pattern: re.Pattern[str], text: str, before: str = "") -> Iterator[
 
 
 def _decoded(encoded: re.Match[str]) -> str:
-    return "" if encoded[0][0] in "\\<" else unescape(unquote(encoded[0]))
+    return "" if encoded[0][0] in "\\<[" else unescape(unquote(encoded[0]))
 
 
 def _as_written(pieces: Iterable[tuple[str, ...]], found: list[_Range]) -> Iterator[_Range]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any
 
@@ -9,6 +10,7 @@ _END = (_parser.AT, _parser.AT_END_STRING)
 _REPEATS = (_parser.MAX_REPEAT, _parser.MIN_REPEAT, _parser.POSSESSIVE_REPEAT)
 
 
+@lru_cache(256)
 def partial_pattern(pattern: re.Pattern[str]) -> re.Pattern[str]:
     """Matches the end of a text wherever more text could make, lengthen or undo a match of `pattern`."""
     parsed = _stoppable(_parser.parse(pattern.pattern, pattern.flags))

@@ -8,10 +8,11 @@ from typing import cast
 from rillmark.containers.events import EndEvent, Event
 from rillmark.engine.events import CodeLine, Paragraph, Revision, TextEvent
 from rillmark.extensions.api.extension import Extension
-from rillmark.extensions.masking import Masking, words_of
+from rillmark.extensions.masking import Masking, Secret, words_of
 from rillmark.inline.growing import GrowingInlines
 from rillmark.inline.links import normalize_label
 from rillmark.inline.nodes import Inline, merge_text, plain_text
+from rillmark.stream.filters import Concealing
 from rillmark.vocabulary import INLINE_ENDS, INLINE_STARTS
 
 #: In a growing leaf, a pattern can look behind by so many characters.
@@ -44,7 +45,7 @@ class _GrowingLeaf:
         rest = [] if self._pause else merge_text([*self._waiting, *inlines.tail])
         tail = self._masking.inlines(rest, self._before, arriving=arriving)
         self._clear = rest if arriving and tail == rest else []
-        is_ascii = inlines.is_ascii and self._masking.mask.isascii()
+        is_ascii = inlines.is_ascii and self._masking.is_ascii
         return GrowingInlines(self._settled, tail, is_ascii, inlines.lags or self._pause > 0)
 
     def passes(self, text: str) -> bool:
@@ -88,8 +89,8 @@ class _GrowingLine:
 
 
 class _Redaction:
-    def __init__(self, masking: Masking) -> None:
-        self._masking = masking
+    def __init__(self, *secrets: Secret) -> None:
+        self._masking = masking = Masking(secrets)
         self._growing: dict[int, _GrowingLeaf] = {}  # by the identity of their settled nodes
         self._line = _GrowingLine(masking)
         self._last: _GrowingLeaf | None = None  # that in which the latest preview ends
@@ -142,7 +143,7 @@ class _Redaction:
         if event.unresolved and masked != list(contents):  # a label may be a piece of a match
             text = normalize_label(" ".join(map(plain_text, masked)))
             changed.unresolved = tuple(
-                each if each in text else self._masking.mask for each in event.unresolved
+                each if each in text else self._masking.secrets[0].mask for each in event.unresolved
             )
         return [changed]
 
@@ -169,5 +170,4 @@ def redact(pattern: str | re.Pattern[str], mask: str = "[redacted]") -> Extensio
     compiled = re.compile(pattern)
     if any(match[0] for match in compiled.finditer(mask)):
         raise ValueError(f"the pattern matches in the mask {mask!r}: choose another mask")
-    masking = Masking(compiled, mask)
-    return Extension(filter=lambda: _Redaction(masking), names=[])
+    return Extension(filter=Concealing(_Redaction, Secret(compiled, mask)), names=[])

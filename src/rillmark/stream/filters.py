@@ -7,6 +7,7 @@ Invariants:
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from rillmark.containers.events import EndEvent, Event, StartEvent
@@ -25,9 +26,27 @@ class Tallying:
     tally: Callable[[str], str]
 
 
+class Concealing(partial[EventFilter]):
+    """Makes a filter of ours that hides the secrets which its arguments describe."""
+
+
+def _in_order(factories: Sequence[Callable[[], EventFilter]]) -> Sequence[Callable[[], EventFilter]]:
+    """Secrets are hidden first and all at once, since any filter may change one so that it is not found.
+
+    Where they were listed after another filter, they are also hidden in what that adds.
+    """
+    found = {at: each for at, each in enumerate(factories) if isinstance(each, Concealing)}
+    if not found:
+        return factories
+    last = max(found)
+    joined = partial(found[last].func, *(secret for each in found.values() for secret in each.args))
+    ahead = [each for each in factories[:last] if not isinstance(each, Concealing)]
+    return [*([joined, *ahead] if ahead else ()), joined, *factories[last + 1 :]]
+
+
 class Filters:
     def __init__(self, factories: Sequence[Callable[[], EventFilter]]) -> None:
-        self._factories = factories
+        self._factories = _in_order(factories)
         self.nesting = Nesting()
         self._stages: list[_Stage] = []
         self._passes: list[Callable[[str], bool]] | None = None  # the filters' own tests, if all have one
