@@ -64,6 +64,7 @@ OPTIONS = {
     "starts in reasoning": {"starts_in_reasoning": True, "reasoning": False},
     "own reasoning": {"reasoning_tags": ["think"]},
     "ready-made": {"extensions": _READY_MADE},
+    "secrets over lines": {"extensions": [extensions.redact(r"\ba\n[\s\S]*?b|(?<=c\n)\S", "#")]},
     "plugins": {"extensions": [*_READY_MADE[::2], extensions.subscript(), extensions.attributes()]},
     "highlighted": {"hooks": Hooks(highlight=rillmark.pygments_highlighter)},
     "fences": {"hooks": Hooks(fences={"py": lambda block: f"<b>{block.target and block.target.path}</b>"})},

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 import pytest
 from hypothesis import given, strategies as st
@@ -290,6 +290,7 @@ PATTERNS = st.recursive(
                 "{}(?={})",
                 "{}(?!{})",
                 "(?>{}){}",
+                "(?:{})?{}",
             ]
         ),
         inner,
@@ -300,12 +301,13 @@ PATTERNS = st.recursive(
 
 
 @given(PATTERNS | st.sampled_from([r"(a|bb) \1", "(a)?(?(1)b| )a"]), st.text("ab ", max_size=8))
-def test_every_beginning_of_a_match_is_found(source, text):
+def test_what_more_text_could_change_runs_to_the_end(source, text):
     pattern = re.compile(source)
     partial = partial_pattern(pattern)
-    for match in pattern.finditer(text):
-        for end in range(match.start() + 1, match.end() + 1):
-            assert partial.match(text[:end], match.start())
+    for start, end in combinations(range(len(text) + 1), 2):
+        whole, so_far = pattern.match(text, start), partial.match(text[:end], start)
+        if so_far is None or so_far.end() < end:
+            assert (so_far and so_far.span()) == (whole and whole.span())
 
 
 def test_a_mask_that_would_be_masked_is_refused():

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
-from rillmark.extensions.partial_matches import partial_pattern
+from rillmark.extensions.partial_matches import partial_pattern, spans_lines
 from rillmark.inline import nodes
 from rillmark.inline.nodes import Inline, merge_text, plain_text
 from rillmark.vocabulary import INLINE_ENDS, INLINE_STARTS, FootnoteRef, Math
@@ -18,6 +18,10 @@ _Range: TypeAlias = tuple[int, int]
 #: Each range with its mask.
 _Found: TypeAlias = dict[_Range, str]
 
+#: In growing text, a pattern can look behind by so many characters.
+CONTEXT = 100
+#: A possible match that is this long is read again only when it has grown by a quarter.
+COSTLY = 400
 #: Markup that shows as text until it is complete: a link's address, a tag, an entity, a delimiter.
 _OPEN_MARKUP = re.compile(r"\]\([^()\s]*\)?|</?[a-z]{0,8}(?:>|\Z)|&#?\w*\Z|==|[*_~`$^\\\[\]]")
 #: What an output or a browser decodes or drops: in an address, in TeX and in raw HTML. Also a citation.
@@ -48,6 +52,8 @@ class Masking:
     def __init__(self, secrets: Sequence[Secret]) -> None:
         self.secrets, self.is_ascii = secrets, all(each.mask.isascii() for each in secrets)
         self._partials = [partial_pattern(each.pattern) for each in secrets]
+        self.spanning = [each for each in secrets if spans_lines(each.pattern)]
+        self.looks_behind = any("(?<=" in each.pattern.pattern for each in self.spanning)
 
     def value(self, value: Any, *, arriving: bool = False) -> Any:
         """A string, or all the strings in an event, a node or a collection."""
@@ -81,6 +87,21 @@ class Masking:
             inlines = _reworded(inlines, words, self._shown(text, found, held))
         return [node if isinstance(node, str) else self.value(node) for node in inlines]
 
+    def lines(self, lines: list[str], before: str, ending: str) -> list[str]:
+        """What shows in place of each character and line feed. Each line is also matched on its own."""
+        words = [piece for line in lines for piece in (line, "\n")][: -1 if ending == "cut" else None]
+        text, found = "".join(words), self._found(words, before)
+        if ending == "cut":
+            return [*self._shown(text, found, self._held(words, before)), ""]
+        held = []
+        for pattern, mask in self.spanning:
+            for start, _ in _matches(partial_pattern(pattern), text, before, at_end=True):
+                if ending == "line":
+                    held.append((start, len(text)))
+                elif "\n" in text[start:].strip() and not any(at <= start < end for at, end in found):
+                    found[start, len(text)] = mask  # most likely a secret that lacks its end
+        return self._shown(text, found, held)
+
     def undecided(self, words: list[str], before: str) -> int:
         """How many of the last characters more text may yet make part of a match."""
         held = self._held(words, before)
@@ -101,7 +122,8 @@ class Masking:
         for pattern, mask in self.secrets:
             spans, offset = list(_matches(pattern, text, before)), 0
             for piece in filter(None, words) if len(words) > 1 else ():
-                spans += ((offset + start, offset + end) for start, end in _matches(pattern, piece))
+                if piece != "\n":
+                    spans += ((offset + start, offset + end) for start, end in _matches(pattern, piece))
                 offset += len(piece)
             for start, end in spans:
                 if text.find(mask, max(end - len(mask), 0), start + len(mask)) < 0:  # it is no mask already
@@ -112,9 +134,9 @@ class Masking:
         text, last = "".join(words), next(filter(None, reversed(words)), "")
         starts: list[int] = []
         for partial in self._partials:
-            starts += (start for start, _ in _matches(partial, text, before))
+            starts += (start for start, _ in _matches(partial, text, before, at_end=True))
             if len(last) < len(text):
-                starts += (len(text) - len(last) + start for start, _ in _matches(partial, last))
+                starts += (len(text) - len(last) + start for start, _ in _matches(partial, last, at_end=True))
         return [(min(starts), len(text))] if starts else []
 
     def _shown(self, text: str, found: _Found, held: list[_Range]) -> list[str]:
@@ -131,19 +153,20 @@ def words_of(node: Inline) -> str:
     return "" if isinstance(node, nodes.RawHtml | FootnoteRef) else plain_text([node])
 
 
-def _spans(pattern: re.Pattern[str], text: str, before: str) -> list[_Range]:
-    skip = len(before)
-    return [
-        (each.start() - skip, each.end() - skip) for each in pattern.finditer(before + text, skip) if each[0]
-    ]
+def _spans(pattern: re.Pattern[str], text: str, before: str, at_end: bool = False) -> list[_Range]:
+    skip, least = len(before), len(before) + len(text) if at_end else 0
+    found = pattern.finditer(before + text, skip)
+    return [(each.start() - skip, each.end() - skip) for each in found if each[0] and each.end() >= least]
 
 
-def _matches(pattern: re.Pattern[str], text: str, before: str = "") -> Iterator[_Range]:
+def _matches(pattern: re.Pattern[str], text: str, before: str = "", at_end: bool = False) -> Iterator[_Range]:
     """In the text as it stands, as it will read once its open markup has closed, and once it is decoded."""
-    yield from _spans(pattern, text, before)
+    if before.endswith("\n"):  # for `^`
+        yield from _matches(pattern, text, "", at_end)
+    yield from _spans(pattern, text, before, at_end)
     for markup, read in ((_OPEN_MARKUP, lambda _: ""), (_ENCODED, _decoded)) if _SIGN.search(text) else ():
         bare = markup.sub(read, text)
-        if bare != text and (found := _spans(pattern, bare, before)):
+        if bare != text and (found := _spans(pattern, bare, before, at_end)):
             pieces: list[tuple[str, ...]] = []
             at = 0
             for each in markup.finditer(text):
