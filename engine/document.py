@@ -102,7 +102,7 @@ class Document:
         if self.notes_uses and (use := _USE_OF + label) not in self._others:
             self._others[use] = True
             self._note_defined(use)
-        destination = self._find_link(label)
+        destination = self.find_link(label)
         if destination is not None:
             self.allowance.added += link_size(*destination)
         elif self.find(label) is None:
@@ -123,6 +123,10 @@ class Document:
         """`lookup`, without a trace."""
         own = self._others.get(key)
         return self.elsewhere(False, key, own) if self.elsewhere else own
+
+    def find_link(self, label: str) -> Destination | None:
+        own = self._links.get(label)
+        return self.elsewhere(True, label, own) if self.elsewhere else own
 
     def definitions(self) -> dict[tuple[bool, str], object]:
         """Its own, by the first two arguments of `elsewhere`."""
@@ -208,7 +212,7 @@ class Document:
 
     def finish(self) -> None:
         for label in list(self._awaited):  # another piece may define it, or a source that was added late
-            if self._find_link(label) or self.find(label):
+            if self.find_link(label) or self.find(label):
                 self._note_defined(label)
         self._due |= self._put_off
         self._put_off.clear()
@@ -226,10 +230,6 @@ class Document:
 
     def exceed(self, limit: str, line: int) -> None:
         self.fault = self.fault or LimitError(limit, self.limits, line)
-
-    def _find_link(self, label: str) -> Destination | None:
-        own = self._links.get(label)
-        return self.elsewhere(True, label, own) if self.elsewhere else own
 
     def _amended(self, source: TextSource, event: TextEvent, is_revision: bool) -> TextEvent:
         """For a subclass that adds to a leaf what its text does not hold."""

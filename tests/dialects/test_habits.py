@@ -172,6 +172,9 @@ def link(address, text=None):
         (f"A\n\n[1]: {A}\n\n# See [1]\nB", f"<p>A</p><h1>See {link(A, '1')}</h1><p>B</p>"),
         (f"So [1].\n- [1]: {A}", f"<p>So {link(A, '1')}.</p><ul><li>[1]: {link(A)}</li></ul>"),
         (f"[1]: {A}\nBye.", f"<p>[1]: {link(A)}<br />Bye.</p>"),
+        (f"So [1].\n\n[1]: {A}\n[1]: {B}", f"<p>So {link(A, '1')}.</p><p>[1]: {link(B)}</p>"),
+        (f"[1]: {A}\n\n[1]: {B}\n\nSo [1].", f"<p>[1]: {link(B)}</p><p>So {link(A, '1')}.</p>"),
+        (f"So [1].\n\n[1]: {A}\n[1]: {A}", f"<p>So {link(A, '1')}.</p>"),
         ("[//]: # (a remark)\n\nA", "<p>A</p>"),
     ],
 )

@@ -29,7 +29,7 @@ class WithUnused:
 
     def parse(self, document: Document) -> TextEvent:
         if self._awaits:
-            self._written = [pair for pair in self._written if not document.is_used(pair[0].label, True)]
+            self._written = [pair for pair in self._written if not _is_used(pair[0], document, True)]
         return Paragraph(self._line, self._start, self._end, document.inlines(self.texts()[0].source))
 
     def texts(self) -> list[PlacedText]:
@@ -38,6 +38,12 @@ class WithUnused:
         if self._rest:
             lines, starts = lines + self._rest.lines, starts + self._rest.starts
         return [placed_text(lines, starts, "\n")]
+
+
+def _is_used(definition: Definition, document: Document, awaited: bool) -> bool:
+    """Links take the address of a label's first definition, so they do not show another."""
+    first = document.find_link(definition.label)
+    return first is not None and first.url == definition.url and document.is_used(definition.label, awaited)
 
 
 def _commit(
@@ -52,7 +58,7 @@ def _commit(
     unused = [
         (each, text)
         for each, text in written
-        if each.url not in _COMMENTS and (is_all_of_item or not document.is_used(each.label, False))
+        if each.url not in _COMMENTS and (is_all_of_item or not _is_used(each, document, False))
     ]
     if unused:
         document.commit(WithUnused(unused, rest, not frames))
