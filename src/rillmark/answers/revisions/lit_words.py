@@ -23,14 +23,20 @@ _SKIPPED = re.compile(
     re.IGNORECASE,
 )
 _MATH = re.compile(r'<(?:span|div) class="math \w+(?="[ >])')
+#: An operator is one word, so that `<` in place of `<=` is lit.
+_SIGNS = re.compile(r"[-+*/%=<>!&|^~?]+|\S")
 
 
 class _Word(NamedTuple):
-    """`spans` are its parts in the HTML. A formula is one word, with an empty span where a class may go."""
+    """`spans` are its parts in the HTML. A formula is one word, with an empty span where a class may go.
+
+    A sign has no `key`.
+    """
 
     text: str
     key: str
     spans: list[tuple[int, int]]
+    in_code: bool = False
 
 
 def lit_words(old_html: str, new_html: str) -> list[str]:
@@ -55,18 +61,25 @@ def mark_changes(old_html: str, new_html: str) -> str:
 
 
 def _changed(old_html: str, new_html: str) -> list[_Word]:
-    words = list(_words(new_html))
-    old_keys = [word.key for word in _words(old_html)]
-    return [words[index] for index in changed_indexes(old_keys, [word.key for word in words])]
+    old, new = list(_words(old_html)), list(_words(new_html))
+    places = [index for index, word in enumerate(new) if word.key]
+    old_keys = [word.key for word in old if word.key]
+    lit = {places[index] for index in changed_indexes(old_keys, [new[index].key for index in places])}
+    if any(word.in_code for word in new):  # where signs and case count too
+        exactly = changed_indexes([word.text for word in old], [word.text for word in new])
+        lit.update(index for index in exactly if new[index].in_code)
+    return [new[index] for index in sorted(lit)]
 
 
 def _words(html: str) -> Iterator[_Word]:
-    run: list[re.Match[str]] = []
-    tokens = _TOKEN.finditer(html)
+    run: list[tuple[re.Match[str], bool]] = []
+    tokens, in_code = _TOKEN.finditer(html), False
     for token in tokens:
         if token["text"]:
-            run.append(token)
+            run.append((token, in_code))
             continue
+        if token["name"] == "code":
+            in_code = not token["slash"]
         formula, skipped = _MATH.match(token[0]), _SKIPPED.match(token[0])
         if formula or skipped or token["name"] not in _INLINE:
             yield from _words_of_run(run)
@@ -92,16 +105,25 @@ def _content_end(opening: re.Match[str], tokens: Iterator[re.Match[str]]) -> int
     return len(opening.string)
 
 
-def _words_of_run(run: list[re.Match[str]]) -> Iterator[_Word]:
-    texts = [unescape(token[0]) for token in run]
+def _words_and_signs(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    for word in find_words(text):
+        yield from (*_SIGNS.finditer(text, position, word.start()), word)
+        position = word.end()
+    yield from _SIGNS.finditer(text, position)
+
+
+def _words_of_run(run: list[tuple[re.Match[str], bool]]) -> Iterator[_Word]:
+    texts = [unescape(token[0]) for token, _ in run]
     starts = list(accumulate(map(len, texts), initial=0))
-    for word in find_words("".join(texts)):
+    for word in _words_and_signs("".join(texts)):
         spans = []
         for index in range(bisect_right(starts, word.start()) - 1, bisect_right(starts, word.end() - 1)):
-            start, end = run[index].span()
-            if texts[index] != run[index][0]:  # A character reference is never cut.
+            token, in_code = run[index]
+            start, end = token.span()
+            if texts[index] != token[0]:  # A character reference is never cut.
                 spans.append((start, end))
             else:
                 shift = start - starts[index]
                 spans.append((max(start, word.start() + shift), min(end, word.end() + shift)))
-        yield _Word(word[0], word_key(word[0]), spans)
+        yield _Word(word[0], "" if word.re is _SIGNS else word_key(word[0]), spans, in_code)
