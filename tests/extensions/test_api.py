@@ -261,3 +261,8 @@ def test_the_command_line_names_extensions(tmp_path):
 def test_a_wrong_list_is_named():
     with pytest.raises(TypeError, match="list of Extension"):
         rillmark.to_html("", extensions=[extensions.deflist])
+
+
+def test_a_definition_that_goes_leaves_nothing_before_a_replaced_block():
+    own = Extension(finished={"quote": lambda block: Element("aside", children=[block.text])})
+    assert every_way("[r]: https://a.example\n\n> [a][r]\n", extensions=[own]) == "<aside>a</aside>\n"

@@ -34,7 +34,8 @@ class HtmlWriter(Page):
 
     def open(self, opening: str) -> _Part:
         parts = self._parts
-        if parts[-1][-1:] != "\n":
+        # What is left of a dropped leaf may come last, once a hook has replaced the block after it.
+        if parts[-1][-1:] != "\n" and next(filter(None, reversed(parts)), "\n")[-1] != "\n":
             parts.append("\n")
         place = self._taken + len(parts), opening, ""
         if opening:
