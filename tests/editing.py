@@ -98,6 +98,7 @@ FAR_LINES = [
     *["```", "```py", "a.py", 'x = """', "a|b", "-|-", "<think>", "</think>", "<div>", "<!--", "-->", "---"],
     *["<card>", "</card>", "<call>", "</call>", "::: tip", ":::", ": d", "a: b", "[1] [a]", "[x, y]"],
     *["<details><summary>t</summary>", "</details>", "> [!NOTE]", "$$", "\r", "a\r"],
+    *["analysisWe a", "a.assistantfinalB", "a.[/THINK]B"],
 ]
 far_document = Run(
     Built("{}{}\n".format, OneOf(["", "", "", "", "> ", "  ", "- "]), OneOf(FAR_LINES)), range(1, 16)

@@ -179,6 +179,15 @@ FINAL = "<|start|>assistant<|channel|>final<|message|>"
         "secret is 4 </think>\n\nIt is 4.",
         "- **secret**</think>It is 4.",
         "```\nsecret\n```</think>It is 4.",
+        "A secret.[/THINK]It is 4.",
+        "A secret.\r\n\r\nSo [a]◁/think▷\r\nIt is 4.",
+        "```\nsecret\n```[/THINK]It is 4.\n",
+        "A `[/THINK]` secret.[/THINK]It is 4.",
+        "analysisWe pass a secret.assistantfinalIt is 4.",
+        "\nanalysisThe secret:\n```\nassistaassistantfinalIt is 4.",
+        "analysisCompute a secret\n\nassistantfinalIt is 4.\n",
+        "A secret.assistantfinal\nIt is 4.",
+        "The secret is 4assistantfinalIt is 4.",
     ],
 )
 @pytest.mark.filterwarnings("error")
@@ -205,6 +214,14 @@ def test_the_formats_of_models(text):
         "Use <|channel|>analysis<|message|> and <|end|> there, or <|return|>",
         "```\n<|channel|>analysis<|message|>a<|end|><|start|>\n```",
         "a [/THINK] B",
+        "It ends in [/THINK], or in `◁/think▷`.",
+        "Mistral writes [THINK]a.[/THINK]B",
+        "analysisResult is a name, and analysis a word.",
+        "analysis",
+        "The word assistantfinal marks it, as do 'assistantfinal', **assistantfinal** and assistantfinal.",
+        "Call x.assistantfinal_text, split_assistantfinal() or `a.assistantfinalB`.",
+        "It gives analysisWe add.assistantfinalIt is 4.",
+        "```\nanalysisWe add.assistantfinalIt is 4.\n```",
         "It gives:\n\n> Let me add.</think>It is 4.",
         "Turns are parted by <|end|><|start|> there.",
         "Das Modell schreibt das </think>-Tag.",
@@ -220,6 +237,20 @@ def test_the_formats_of_models(text):
 def test_closers_and_headers_that_are_text(text):
     assert every_way(text, reasoning=False).count("&lt;") == text.count("<")
     assert "reasoning" not in every_way(text)
+
+
+def test_reasoning_without_its_special_tokens_never_shows():
+    view, shown = rillmark.HtmlView(), []
+    for frame in rillmark.patches(list("analysisWe add.assistantfinalyes"), reasoning=False):
+        view.apply(frame)
+        shown.append(view.html())
+    assert set(shown) - {""} == {"<p>y</p>\n", "<p>ye</p>\n", "<p>yes</p>\n"}
+    assert every_way("Add.assistantfinalyes", reasoning=False, starts_in_reasoning=True) == "<p>yes</p>\n"
+
+
+def test_a_closer_that_has_shown_is_withdrawn():
+    first, *_ = rillmark.events(list("assistantfinalIt is 4."))
+    assert (first.type, first.reason) == ("reset", "reasoning")
 
 
 def test_an_answer_in_a_channel_may_name_its_tags():

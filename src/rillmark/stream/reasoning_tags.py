@@ -35,7 +35,15 @@ MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 _ANSWER_STARTS = ("<|start_response|>", "<|begin_of_solution|>")
 _ANSWER_ENDS = (*MESSAGE_ENDS, "<turn|>", "<|end_response|>", "<|end_of_solution|>")
 _NAME = r"[^\s<>/]+"
-_FIRST_CHARACTERS = "<[◁"
+#: What is left of Harmony where a server strips its tokens. The first word tells it from `analysisId`.
+BARE_OPENER, BARE_CLOSER = "analysis", "assistantfinal"
+_BARE_START = pattern(r"analysis(?:We|The|User|I|Need|Let|Okay|First|This|They|It|So|Question)[ ,:'’]")
+#: Within a line, these are sought only once it has ended, so that they cost a chunk nothing.
+LATE_CLOSERS = pattern(
+    r"(?ai:\[/think\]|◁/think▷)|(?<=[.!?])assistantfinal(?!_)|(?<![_/-])assistantfinal(?=[^\s_a-z])"
+)
+#: Each occurs only at the start of a tag, but for the `a` of the bare closer, which therefore comes last.
+_BEGINNINGS = ("<", "[", "◁", "ass", "a")
 
 
 class Tags(NamedTuple):
@@ -53,7 +61,7 @@ class Tags(NamedTuple):
     def partial_at_end(self, text: str, start: int) -> int:
         """Where the beginning of a tag ends the text, or else the text's length."""
         start = max(start, len(text) - self.longest)
-        for first in _FIRST_CHARACTERS:
+        for first in _BEGINNINGS:
             if (at := text.rfind(first, start)) >= 0 and self.may_follow(text, at):
                 return at
         return len(text)
@@ -65,7 +73,7 @@ def tags(*spellings: str) -> Tags:
     # With each first character outside the group of its tags, `re` skips other text in its tightest loop.
     branches = (
         f"{re.escape(first)}(?ai:{rests})"
-        for first in _FIRST_CHARACTERS
+        for first in _BEGINNINGS
         if (rests := "|".join(re.escape(tag[1:]) for tag in spellings if tag[0] == first))
     )
     only_angle_brackets = all(tag[0] == "<" for tag in spellings)
@@ -88,6 +96,14 @@ def read_header(text: str, start: int) -> Header | bool:
     if found := _HEADER.match(text, start):
         return Header(found.end(), _TO_THE_USER.match(found[0]) is not None)
     return _PARTIAL_HEADER.fullmatch(text, start) is not None
+
+
+def opens_bare(text: str, start: int) -> bool | None:
+    """For the very start of an answer. None if more text must tell."""
+    word = text[start : start + 20]
+    if _BARE_START.match(word):
+        return True
+    return None if 0 < len(word) < 20 and word.isalpha() and BARE_OPENER.startswith(word[:8]) else False
 
 
 class ReasoningTags(NamedTuple):

@@ -9,17 +9,21 @@ from typing import TypeAlias
 
 from rillmark.containers.events import Event
 from rillmark.engine.leaves.paragraph import ParagraphLeaf
-from rillmark.engine.lines import Lines
+from rillmark.engine.lines import LINE_ENDING, Lines
 from rillmark.extensions.api.block_rules import is_tag
 from rillmark.inline.patterns import pattern
 from rillmark.stream.kept_lines import KeptLines
 from rillmark.stream.options import Options
 from rillmark.stream.parts import NOWHERE, WAS_REASONING, ReasoningText, Reset, SectionPart
 from rillmark.stream.reasoning_tags import (
+    BARE_CLOSER,
+    BARE_OPENER,
     EVERYDAY_OPENERS,
     HEADER_STARTS,
+    LATE_CLOSERS,
     MESSAGE_ENDS,
     Tags,
+    opens_bare,
     read_header,
     reasoning_tags,
     tags,
@@ -49,7 +53,7 @@ class Sections:
         self._lines, self._machine, self._shows_reasoning = lines, lines.machine, options.reasoning
         self._tags = TagLines(lines, options.grammar.tags)
         self._known = known = reasoning_tags(options.grammar.reasoning_tags, options.reasoning_tags)
-        self._longest = options.limits.block
+        self._longest, self._has_usual = options.limits.block, options.grammar.reasoning_tags
         self._kept: KeptLines | None = KeptLines()
         self._hidden_from = 0  # the index of the first event that is not to show
         self.has_hidden = False
@@ -63,10 +67,10 @@ class Sections:
         self._leading = bool(known.closers)  # only blanks have come, since the start or the last section
         self._blanks: list[str] = []  # reasoning that counts only if more follows at the same place
         self._blanks_place = 0
-        self.withdrawn = False
+        self.withdrawn = self._showed_closer = False
         if options.starts_in_reasoning:
             self._open_reasoning(0)
-            closers = (closer for each in known.closers.values() for closer in each)
+            closers = (closer for each in (*known.closers.values(), [BARE_CLOSER]) for closer in each)
             self._closers = tags("</think>", *closers, *known.closers, *MESSAGE_ENDS, *HEADER_STARTS)
         elif known.lone:
             lines.copy = self._kept.keep  # a lone closer would have them read again
@@ -98,7 +102,7 @@ class Sections:
                 self._section, frame.closed = frame, False
 
     def may_hold_tag(self, text: str) -> bool:
-        return "<" in text or "[" in text or "◁" in text
+        return "<" in text or "[" in text or "◁" in text or self._may_close_late(text)
 
     def drop_hidden(self, events: list[Event]) -> None:
         """Take the reasoning out of the events that were just drained."""
@@ -115,6 +119,36 @@ class Sections:
             self._restore = None
 
     def feed(self, text: str, *, last: bool = False) -> None:
+        position = 0
+        if self._may_close_late(text + "\n" * last):
+            for ending in LINE_ENDING.finditer(text + "\n" * last):
+                self._read(text[position : ending.start()], False)
+                self._close_late()
+                position = ending.start()
+        self._read(text[position:], last)
+
+    def _may_close_late(self, text: str) -> bool:
+        if not (self._lines.copy and ("\n" in text or "\r" in text)):
+            return False
+        lines = "".join(self._lines.pieces) + self._held + text
+        return BARE_CLOSER in lines or "[/" in lines or "◁" in lines
+
+    def _close_late(self) -> None:
+        """The partial line is about to end. Take it again, with a stop at each closer within it."""
+        lines, position = self._lines, 0
+        if not (lines.copy and self._has_usual and self._tags.idle and lines.length <= self._longest):
+            return
+        line, lines.length = "".join(lines.pieces), 0
+        lines.pieces.clear()
+        for found in LATE_CLOSERS.finditer(line):
+            lines.feed(line[position : found.start()])
+            position, self._showed_closer = found.start(), True
+            if not self._is_in_code() and self._take_lone_closer(found[0].lower(), line, found.end(), True):
+                self._held = line[found.end() :] + self._held
+                return
+        lines.feed(line[position:])
+
+    def _read(self, text: str, last: bool) -> None:
         if self._sent_as and text:
             self._close(0)
             if self._resumes:
@@ -150,9 +184,15 @@ class Sections:
             self._machine.leaf = ToolText(self._section.line, self._section.start, self._machine.document)
         self._lines.feed(text)
 
+    def end_word(self) -> None:
+        """A first word that waits, as one that may open reasoning, is the answer's."""
+        if self._leading and self._held.lstrip().isalpha():
+            self._read("", True)
+
     def size_to_read_again(self, text: str) -> int:
         """How much a lone closer would have parsed at once, if this text can complete one."""
-        return self._lines.offset if self._lines.copy and (self._held or "<" in text) else 0
+        may_close = self._held or "<" in text or self._may_close_late(text)
+        return self._lines.offset if self._lines.copy and may_close else 0
 
     def reasoning_to_take(self, part: ReasoningText) -> ReasoningText | None:
         """Hidden reasoning must not cut a fence in two, nor blank reasoning a word."""
@@ -183,6 +223,15 @@ class Sections:
     def _read_answer(self, text: str, position: int, last: bool) -> int:
         """Pass on the text up to the next thing that looks like a tag, and see about that."""
         first = _BLANKS.match(text, position).end()  # type: ignore[union-attr]
+        if self._leading and self._has_usual and self._lines.copy:
+            if opens_bare(text, first):
+                self._tags.feed(text[position:first])
+                self._open_reasoning(len(BARE_OPENER))
+                self._closers, self._used = tags(BARE_CLOSER), BARE_OPENER
+                return first + len(BARE_OPENER)
+            if not last and opens_bare(text, first) is None:
+                self._held = text[position:]
+                return len(text)
         start = self._known.find(text, first)
         self._leading &= start == first
         if start > position:
@@ -241,7 +290,7 @@ class Sections:
         return True
 
     def _take_lone_closer(self, tag: str, text: str, end: int, last: bool) -> bool | None:
-        before, opener = self._lines.last(_LOOK_BACK), self._known.lone[tag]
+        before, opener = self._lines.last(_LOOK_BACK), self._known.lone.get(tag, "<|channel|>")
         if self._lines.copy is None or opener in before.lower() or before.startswith("> "):
             return False
         return closes_alone(before, text, end, last=last) and self._end_alone(tag, opener)
@@ -313,7 +362,11 @@ class Sections:
 
     def _read_again_as_reasoning(self, tag_length: int) -> None:
         machine, kept, count = self._machine, list(self._lines_so_far()), self._machine.line
-        if self._lines.last(_LOOK_BACK).strip() or any(text.strip() for text, _ in kept):
+        if (
+            self._showed_closer
+            or self._lines.last(_LOOK_BACK).strip()
+            or any(text.strip() for text, _ in kept)
+        ):
             machine.close_to(0)
             machine.document.events.append(Reset(*NOWHERE, WAS_REASONING))
             machine.document.set_aside()  # for good

@@ -21,6 +21,7 @@ _ENDS_THOUGHT = pattern(r"(?:[.!?。！？]|\A\s*`{3,})(?<!\A\d\.)(?<!\.[*+]\?)[
 _NAMES_A_TAG = pattern(
     r"[,.:;?)\\，。、：；）を를는]|标签|標籤|标记|之[前后後]|[前后後]面|の[前後]|タグ|태그|이[후전]"
 )
+_SHOWS_BARE_FORMAT = pattern(r" analysis(?:[A-Z]|…|\.\.)")
 _ENDS_QUOTING = tuple("'”’]}>」』】/|")
 _CJK = pattern(r"[^\W\0-\u2e7f]{2}")
 _AFTER_LAST_TAG = pattern(r"\s{0,8}+(?:(?P<header><\|(?:start|channel)\|>)|(?:<(?:\|[a-z]{0,7}\|?)?)?\Z)")
@@ -41,6 +42,8 @@ def closes_alone(before: str, text: str, end: int, *, last: bool) -> bool | None
     has_ended = not before.strip() or _ENDS_THOUGHT.search(before) is not None
     is_within_marks = before.count('"') % 2 or before.count("**") % 2 or before.count("“") > before.count("”")
     if is_within_marks or (not has_ended and before.endswith(_QUOTING)):
+        return False
+    if text[end - 1].isalpha() and _SHOWS_BARE_FORMAT.search(before):
         return False
     after = _AFTER_CLOSER.match(text, end)
     assert after
