@@ -226,8 +226,5 @@ def _reworded(inlines: Sequence[Inline], words: list[str], shown: list[str]) -> 
 
 @cache
 def _written_fields(kind: type) -> list[str]:
-    return (
-        [each.name for each in fields(kind) if each.init and each.name not in _SKIPPED]
-        if is_dataclass(kind)
-        else []
-    )
+    given = [each for each in fields(kind) if each.init] if is_dataclass(kind) else []
+    return [each.name for each in given if each.name not in _SKIPPED and each.type not in (int, bool)]

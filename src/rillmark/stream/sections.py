@@ -131,7 +131,7 @@ class Sections:
         if not (self._lines.copy and ("\n" in text or "\r" in text)):
             return False
         lines = "".join(self._lines.pieces) + self._held + text
-        return BARE_CLOSER in lines or "[/" in lines or "◁" in lines
+        return BARE_CLOSER in lines or ("[" in lines and "[/" in lines) or "◁" in lines
 
     def _close_late(self) -> None:
         """The partial line is about to end. Take it again, with a stop at each closer within it."""
