@@ -29,7 +29,15 @@ DIVIDED = [
 ]
 SPOKEN = {
     "# 1. Plan\n\n- **One.** Two\n- [x] `a. B` c\n\n---": ["1. Plan", "One.", "Two", "Done: a. B c"],
-    'See [it](https://a.example/x. "A. B"). Or https://a.example/y, (www.b.example).': ["See it.", "Or."],
+    'See [it](https://a.example/x. "A. B"). Or https://a.example/y, (www.b.example).': [
+        "See it.",
+        "Or a.example.",
+    ],
+    "Go to https://kim:pw@www.my_site.example:8080/a?id. Source: www.b.example/c": [
+        "Go to my_site.example.",
+        "Source: b.example",
+    ],
+    "- https://a.example/x\n- Owls (https://a.example/y) hunt.": ["Owls hunt."],
     "True.[1] So[^n] it is[2][3].\n\n[1]: /a\n\n[^n]: A note.": ["True.", "So it is.", "A note."],
     "Read [the docs][d]. Now.\n\n[d]: /d": ["Read the docs.", "Now."],
     "<think>Secret. More.</think>Hi. There": ["Hi.", "There"],

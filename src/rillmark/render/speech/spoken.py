@@ -1,6 +1,7 @@
-"""What of inline content is spoken: its words, without markup, addresses, citations or TeX."""
+"""What of inline content is spoken: its words, without markup, citations or TeX."""
 
 from collections.abc import Iterable, Mapping
+from re import Match
 
 from rillmark.dialects.chat.cjk import CJK_LETTERS, CJK_PUNCTUATION
 from rillmark.inline.nodes import Inline, LinkStart
@@ -35,6 +36,9 @@ _ADDRESS = pattern(
     rf"(?i)(?:(?:https?|ftp|file|wss?)://|(?<![\w.])www\.)[^\s<>{OPEN}{CLOSE}{CJK_PUNCTUATION}{CJK_LETTERS}]*"
     rf"(?<![.,;:!?)\]'\"])(?:(?<=\w)\)(?=[^\s.,;:!?]))?"
 )
+#: An address that a sentence needs, as in "Go to …", follows a word.
+_AFTER_A_WORD = pattern(r"(?<=\w )|(?<=\w: )")
+_HOST = pattern(r"(?i)(?:\w+://(?:[^/?#]*@)?)?(?:www\.)?([\w.-]*)")
 _VERBATIM = pattern(rf"{OPEN}([^{CLOSE}]*){CLOSE}?")
 _LABEL_OF_A_CITATION = pattern(r"\[\d{1,3}\]")
 _CITATION = r" ?\[\^[^\s\]]{1,40}\]|\[\d{1,3}\]|【[^【】]{0,40}†[^【】]{0,200}】"
@@ -110,13 +114,18 @@ def _without_controls(text: str) -> str:
 
 def utterance(marked: str) -> str:
     """One sentence as it is spoken. Empty if it has no letter or digit."""
-    text = _ADDRESS.sub("", _BULLET.sub("", marked.strip()))
+    text = _ADDRESS.sub(_spoken_address, _BULLET.sub("", marked.strip()))
     if text.startswith("[") and _BARE_LABEL.fullmatch(text):
         return ""
     pieces = _VERBATIM.split(text)
     pieces[::2] = map(_without_markup, pieces[::2])
     text = _SPACE_BEFORE_MARK.sub("", " ".join("".join(pieces).replace(CLOSE, "").split()))
     return text if any(map(str.isalnum, text)) else ""
+
+
+def _spoken_address(address: Match[str]) -> str:
+    host = _HOST.match(address[0])
+    return verbatim(host[1]) if host and _AFTER_A_WORD.match(address.string, address.start()) else ""
 
 
 def _without_markup(text: str) -> str:
