@@ -167,3 +167,9 @@ def test_surrogates_join_or_become_a_sign():
 def test_a_wrong_option_is_named():
     with pytest.raises(TypeError, match="dialekt"):
         rillmark.to_html("", dialekt="gfm")
+
+
+@pytest.mark.parametrize("source", ["a\n\n---", ["a\n\n", "---"], [{"response": "a", "done": True}]])
+def test_map_events_refuses_what_it_could_not_change(source):
+    with pytest.raises(TypeError, match=r"pass rillmark\.events"):
+        list(rillmark.map_events(lambda event: None, source))

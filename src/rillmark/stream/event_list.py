@@ -53,6 +53,8 @@ class EventList:
 
 def changed(change: Change, event: Event) -> Iterable[Event]:
     """`change` applied to an event, or to those inside a preview or a revision."""
+    if not isinstance(event, Event):  # text would pass unchanged, and still render
+        raise TypeError(f"this takes events, not {type(event).__name__}: pass rillmark.events(source)")
     if isinstance(event, Preview):
         return [changed_by(event, lambda olds: [new for old in olds for new in changed(change, old)])]
     if isinstance(event, Revision):
