@@ -26,7 +26,7 @@ _SHALLOW: Final = 10
 #: A preview is not counted against the limits, so it leaves larger definitions out.
 _LARGEST_PEEK: Final = 2048
 #: Before a link's label, the key that is defined once the text uses it. No label holds a bracket.
-_USE_OF: Final = "used]"
+USE_OF: Final = "used]"
 
 #: (line, start, end, a fence's info string as written or else None, `Document.lead_in`) -> the event
 CodeOpener: TypeAlias = Callable[[int, int, int, str | None, Sequence[str]], CodeStart]
@@ -99,7 +99,7 @@ class Document:
         return self.parse_inlines(source, self)
 
     def link(self, label: str) -> Destination | None:
-        if self.notes_uses and (use := _USE_OF + label) not in self._others:
+        if self.notes_uses and (use := USE_OF + label) not in self._others:
             self._others[use] = True
             self._note_defined(use)
         destination = self.find_link(label)
@@ -111,7 +111,7 @@ class Document:
 
     def is_used(self, label: str, awaited: bool) -> bool:
         """With `awaited`, a later use revises the leaf that is being parsed."""
-        return bool(self.lookup(_USE_OF + label) if awaited else self.find(_USE_OF + label))
+        return bool(self.lookup(USE_OF + label) if awaited else self.find(USE_OF + label))
 
     def lookup(self, key: str) -> Any:
         value = self.find(key)

@@ -248,3 +248,16 @@ def test_heading_ids(text):
 )
 def test_prose_between_rules_is_no_front_matter(text):
     assert every_way(text, extensions=[extensions.front_matter()]) == rillmark.to_html(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("[1]: /u\n\nsee [1]\n", '<p>see <a href="/u">1</a></p>\n'),
+        ("[1]: /u\n: [1]\n", '<p>: <a href="/u">1</a></p>\n'),
+    ],
+)
+def test_a_link_definition_is_no_term(text, html):
+    options = {"extensions": [extensions.deflist()]}
+    assert rillmark.to_html(text, **options) == rillmark.Document(text, **options).html() == html
+    assert rillmark.to_html(list(rillmark.events(text, **options)), **options) == html

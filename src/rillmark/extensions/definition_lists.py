@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from rillmark.containers.events import EndEvent, Event, StartEvent
+from rillmark.engine.document import USE_OF
 from rillmark.engine.events import Paragraph, TextEvent
 from rillmark.extensions.api.extension import BlockRule, Element, Extension
 from rillmark.inline.nodes import LineBreak, merge_text
@@ -80,7 +81,7 @@ class _Grouping:
             self._revisable[event.start] = level.marker or ""
         if isinstance(event, Paragraph) and level.marker:
             event, level.marker = _with_marker(event, level.marker), ""
-        if isinstance(event, Paragraph) and _line_count(event) == 1 and level.marker is None:
+        if isinstance(event, Paragraph) and _may_be_term(event) and level.marker is None:
             yield from self.settle() if level.term else ()
             level.term = event
         else:
@@ -132,6 +133,11 @@ class _Grouping:
 
 def _with_marker(paragraph: Paragraph, marker: str) -> Paragraph:
     return replace(paragraph, inlines=tuple(merge_text([marker, *paragraph.inlines])))
+
+
+def _may_be_term(paragraph: Paragraph) -> bool:
+    """An unused link definition is none, since its use would take it away."""
+    return _line_count(paragraph) == 1 and not any(each.startswith(USE_OF) for each in paragraph.unresolved)
 
 
 def _line_count(paragraph: Paragraph) -> int:
