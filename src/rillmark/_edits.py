@@ -6,6 +6,7 @@ from dataclasses import replace
 from rillmark.edits.plan import EditOptions, EditPlan, plan_from
 from rillmark.providers.errors import require_whole
 from rillmark.providers.sources import AnySource, Source, rendered
+from rillmark.stream.filters import Concealing
 from rillmark.stream.options import Takes
 from rillmark.stream.whole_answer import Received, WholeAnswer
 
@@ -16,7 +17,7 @@ def plan_edits(source: Source, root: str | os.PathLike[str], options: EditOption
 
     If the source raises or was cut off, so does this: there is no plan for part of an answer.
     """
-    (answer,) = rendered(source, WholeAnswer(lambda answer: [answer]), _with_asides(options))
+    (answer,) = rendered(source, WholeAnswer(lambda answer: [answer]), _for_planning(options))
     return _plan(answer, root, options)
 
 
@@ -26,13 +27,14 @@ async def aplan_edits(source: AnySource, root: str | os.PathLike[str], options: 
 
     from rillmark.providers.async_sources import collected
 
-    (answer,) = await collected(source, WholeAnswer(lambda answer: [answer]), _with_asides(options))
+    (answer,) = await collected(source, WholeAnswer(lambda answer: [answer]), _for_planning(options))
     return await to_thread(_plan, answer, root, options)
 
 
-def _with_asides(options: EditOptions) -> EditOptions:
-    """The text holds reasoning and tools, so the events must say where they are."""
-    return replace(options, reasoning=True, tools=True)
+def _for_planning(options: EditOptions) -> EditOptions:
+    """The text holds reasoning and tools, so the events must say where they are. No mask may reach a file."""
+    extensions = [each for each in options.extensions if not isinstance(each.filter, Concealing)]
+    return replace(options, reasoning=True, tools=True, extensions=extensions)
 
 
 def _plan(answer: Received, root: str | os.PathLike[str], options: EditOptions) -> EditPlan:

@@ -313,3 +313,22 @@ def test_what_more_text_could_change_runs_to_the_end(source, text):
 def test_a_mask_that_would_be_masked_is_refused():
     with pytest.raises(ValueError, match="another mask"):
         extensions.redact(r"[a-z]{8}")
+
+
+def test_a_providers_error_is_masked_in_the_log():
+    def source():
+        yield {"choices": [{"delta": {"content": "Hi"}}]}
+        raise ConnectionError(f"bad key {KEY}")
+
+    log = []
+    with pytest.raises(ConnectionError):
+        log.extend(rillmark.encode(rillmark.events(source(), extensions=[KEYS])))
+    finish = json.loads(log[-1])
+    assert (finish["outcome"], finish["error"]) == ("failed", "bad key [redacted]")
+
+
+def test_a_mask_is_never_written_to_a_file(tmp_path):
+    (tmp_path / "a.py").write_text(f'key = "{KEY}"\n')
+    answer = f'```python file=a.py\nkey = "{KEY}"\nport = 1\n```'
+    rillmark.plan_edits(answer, tmp_path, extensions=[KEYS]).apply()
+    assert (tmp_path / "a.py").read_text() == f'key = "{KEY}"\nport = 1\n'

@@ -345,6 +345,8 @@ class PartDriver(Generic[_Output]):
             self._end_text(whole=finish.outcome == "complete")
             if finish.outcome == "complete" and (fault := self._parser.fault):
                 raise fault
+            if self._filters and finish.error:  # a provider's message may quote a secret
+                finish = next((each for each in self._filters.feed([finish]) if type(each) is Finish), finish)
             if self._filters and (error := self._filters.fault):
                 # Its message may quote the very text that it was to keep back.
                 finish = replace(finish, reason="error", truncated=True, error=type(error).__name__)
