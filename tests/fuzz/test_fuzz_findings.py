@@ -298,10 +298,24 @@ def test_a_math_fence_may_open_at_the_end_of_a_sentence():
     ("text", "written"),
     [
         ("~~~\\[", "```\\[\n```\n"),
-        ("~~~</think>", "```\\<\\/think\\>\n```\n"),
+        ("~~~</think>", "```&#60;&#47;think\\>\n```\n"),
         ("x```math\ny", "x\n\n```&#109;ath\ny\n```\n"),
         ("$$a:$$```md\nb", "\\[ a: \\]&#32;\n\n```md\nb\n```\n"),
     ],
 )
 def test_an_opener_and_the_text_before_it_keep_their_meaning(text, written):
     assert rillmark.to_markdown(text) == written
+
+
+def test_a_token_that_shows_at_the_end_is_not_written_as_the_end_of_a_message():
+    written = rillmark.to_markdown("<think>a</think>b &lt;|end|>")
+    assert written == "<think>\na\n</think>\n\nb &#60;|end|>\n"
+
+
+def test_an_info_string_with_a_tab_keeps_the_backslashes_of_a_path():
+    text = "```py\tpkg\\sub\\__init__.py\na\n```\n"
+    assert rillmark.to_markdown(text) == text
+
+
+def test_a_closer_in_code_between_letters_is_not_written_as_the_end_of_reasoning():
+    assert rillmark.to_markdown("a```md</think>```b") == "a``md</think>``b\n"

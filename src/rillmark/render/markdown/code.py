@@ -1,6 +1,7 @@
 """A code block's Markdown. Its fence depends on all of its lines, so it is kept until it ends."""
 
 import re
+from string import punctuation
 
 from rillmark.dialects.targets.info_string import info_as_meant
 from rillmark.inline.patterns import pattern
@@ -18,7 +19,9 @@ class Fenced:
         info = start.info
         if start.lang and (not info or (target.leaves_chat and info.split()[0] != start.lang)):
             info = f"{start.lang} {info}".rstrip()  # other renderers take the first word for the language
-        stands = target.is_chat and info.isprintable() and info_as_meant(info) == info == info.strip()
+        stands = (
+            target.is_chat and info.expandtabs().isprintable() and info_as_meant(info) == info == info.strip()
+        )
         self._info = info if stands else info_string(info)
         self.fence = "~~~" if "`" in info else "```"
         self._lines: list[str] = []
@@ -42,8 +45,9 @@ class Fenced:
         if not (_ONLY_A_LANGUAGE.fullmatch(info) or self._target.foreign):
             events = leaves.read(f"{fence} {self._info}\nx\n{fence}")
             if len(events) != 3 or getattr(events[0], "info", None) != info:
-                escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", info)
-                self._info = re.sub(r"\A[^\\]|[\r\n]|\s\Z", as_references, escaped)
+                # A reference at the end would look like code by its semicolon.
+                last = "\\" * (info[-1:] in punctuation) + info[-1:]
+                self._info = re.sub(r"\A.|[^\w ]", as_references, info[:-1]) + last
         code = "".join(self._lines)
         if is_nested or "< SEARCH" in code:  # elsewhere a blank line ends the doubt of a string
             bare = f"\n{code}".replace(f"\n{self._indent}", "\n")

@@ -83,10 +83,10 @@ def info_string(info: str) -> str:
     return re.sub(r"\A[ \t]|[ \t]\Z", as_references, text)
 
 
-def code_span(code: str) -> str:
+def code_span(code: str, shortest: int = 1) -> str:
     code = code.replace("\n", " ")
     taken = set(map(len, _BACKTICKS.findall(code)))
-    marker = "`" * min(set(range(1, len(taken) + 2)) - taken)
+    marker = "`" * min(set(range(shortest, shortest + len(taken) + 1)) - taken)
     is_padded = code.startswith(" ") and code.endswith(" ") and code.strip(" ")
     space = " " if is_padded or code.startswith("`") or code.endswith("`") else ""
     return f"{marker}{space}{code}{space}{marker}"

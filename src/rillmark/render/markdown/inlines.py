@@ -168,7 +168,8 @@ class InlineMarkdown:
 
     def _atom(self, node: Inline) -> str:
         if isinstance(node, CodeSpan):
-            return code_span(node.text)
+            # In search of reasoning's closer, chat takes one backtick between letters for an apostrophe.
+            return code_span(node.text, 2 if self._escaping is Escaping.ALL_PUNCTUATION else 1)
         if isinstance(node, Image):
             alt = escaped(node.alt, self._escaping, in_link=True).replace("\n", " ")
             return f"![{alt}]({destination(node.url, node.title)})"

@@ -36,6 +36,8 @@ from rillmark.vocabulary import FootnoteEnd, FootnoteRef, Math, MathBlock, Table
 
 #: Text by itself, but markup after a container's marker or before another block.
 _DEPENDS_ON_PLACE = pattern(r"\A(?:\xa0|\[[ xX]\]|\[!|[-*_=:| \t]+(?:\n|\Z))|```")
+#: After reasoning, chat drops such a token at the edge of the answer, even behind a backslash.
+_FRAMES_ANSWER = pattern(r"\A<\|\w+\|>|<\|?\w+\|>\Z")
 _LIKE_A_RULE, _RULE_SIGN = pattern(r"[-=:| ]+"), pattern(r"[-=:]")
 #: Every choice of markers is tried for so many emphases in so many nodes.
 _FEW_EMPHASES, _FEW_NODES = 6, 40
@@ -140,6 +142,8 @@ class Leaves:
         for spelling in _spellings(cells, may_be_bare=self._may_be_bare and not self.target.foreign):
             text = framed(leaf, self._spelled(leaf, cells, spelling))
             if text in tried or (not spelling.escaping and _DEPENDS_ON_PLACE.search(text)):
+                continue
+            if self.target.is_chat and "|>" in text and _FRAMES_ANSWER.search(text):
                 continue
             tried.add(text)
             found, defined = self._read_leaf(notes, text + gap * isinstance(leaf, Paragraph), leaf, columns)
