@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from forked import Forked
 from hubs import Model, free_port
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse, StreamingResponse
@@ -63,16 +64,17 @@ class Endpoint(LocalServer):
 
 @contextmanager
 def chat(history, *arguments, workers=1, port=None):
-    """The running command, with its address as `url`."""
+    """The running program, with its address as `url`. To save time, a lone worker is forked."""
     port = port or free_port()
-    command = [sys.executable, EXAMPLE, "--port", str(port), "--history", history, "--workers", str(workers)]
+    command = [EXAMPLE, "--port", str(port), "--history", history, "--workers", str(workers), *arguments]
     env = os.environ | {"OPENAI_API_KEY": "unused", "no_proxy": "127.0.0.1"}
-    with (
-        tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(
-            [*command, *arguments], stdout=log, stderr=log, env=env, start_new_session=True
-        ) as process,
-    ):
+    with tempfile.NamedTemporaryFile() as log:
+        if workers == 1:
+            process = Forked(command, log.name, log.name, env)
+        else:
+            process = subprocess.Popen(
+                [sys.executable, *command], stdout=log, stderr=log, env=env, start_new_session=True
+            )
 
         def is_ready():
             said = Path(log.name).read_text()
@@ -86,3 +88,5 @@ def chat(history, *arguments, workers=1, port=None):
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+            process.kill()  # A fork may not have its session yet.
+            process.wait()
