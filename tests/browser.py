@@ -18,7 +18,10 @@ import rillmark
 from rillmark.serve.page.local_server import LocalServer
 
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell is the same engine without the browser's own windows, and opens a page for a fraction of the work.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+# The shell would round the width of each letter, which the whole browser does not.
+ARGUMENTS = ["--disable-gpu", "--disable-quic", "--font-render-hinting=none"]
 POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:"
 # It has no content security policy, so nothing but the HTML itself keeps it safe.
 BARE_PAGE = """<!doctype html><link rel="icon" href="data:,"><link rel="stylesheet" href="rillmark.css">
@@ -58,7 +61,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 
 class Feed:
