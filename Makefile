@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 
 PACKAGES = conformance containers engine inline src/rillmark
 # Hundreds of tests start a command, which without bytecode would compile the package each time.
-PYTEST = PYTHONDONTWRITEBYTECODE= "$(BIN)/python" -m pytest --numprocesses auto --dist loadfile
+PYTEST = PYTHONDONTWRITEBYTECODE= "$(BIN)/python" -m pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 COMPILED = "$(CURDIR)/.cache/compiled"
 # The strict editable install is a tree of links to the source files, kept here.
 LINKS = build/__editable__.rillmark-*

@@ -1,5 +1,6 @@
 import gc
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, HypothesisProvider
 
@@ -33,3 +34,30 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+#: These start first and in this order, so that no worker is left with a long file at the end.
+SLOWEST = [
+    "tests/engine/test_limits.py",
+    "tests/serve/test_chat_browser.py",
+    "tests/render/test_loops.py",
+    "tests/serve/",
+    "tests/test_docs.py",
+    "tests/test_install.py",
+    "tests/extensions/",
+]
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the CPUs, to use the time in which another waits for a server or a lease."""
+    return (yield) + 1
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOWEST])
+
+
+def pytest_collection_finish():
+    # What is loaded by now stays to the end, so no search for cycles need visit it.
+    gc.collect()
+    gc.freeze()
