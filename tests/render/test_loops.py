@@ -9,6 +9,8 @@ from shapes import LOOPS, SHAPES, repeated
 from shared_data import cut
 
 import rillmark
+from rillmark.render.layout.runs import text_of
+from rillmark.render.terminal import live_layout
 
 #: These read all of their text in one call, which a count of calls alone would miss.
 READ_IT_ALL = {"split", "replace", "isprintable", "encode", "translate", "lower", "count", "expandtabs"}
@@ -90,6 +92,13 @@ RESTLESS = {
 @pytest.mark.parametrize("shape", RESTLESS)
 def test_sentences_are_flat_where_each_word_may_end_one(shape):
     assert is_flat(OUTPUTS["sentences"], RESTLESS[shape])
+
+
+def test_the_terminal_measures_only_a_screenful_of_text_that_cannot_settle(monkeypatch):
+    counts = []
+    monkeypatch.setattr(live_layout, "text_of", lambda runs: counts.append(len(runs)) or text_of(runs))
+    OUTPUTS["terminal"](cut(SHAPES["nested emphasis"](10_000), 24))
+    assert max(counts) <= 40 * 8
 
 
 def test_the_measure_sees_an_output_that_reads_everything_again():

@@ -127,6 +127,7 @@ class LiveLayout(Layout):
         text, room, height = text_of(runs), draft.edge(passage).room, self.size.height
         ranges = wrap(text, room)
         count = len(draft.rows) + len(ranges)
-        foreseen = count + 2 + (len(text_of(tail)) + _UNFORESEEN) * len(ranges) // max(len(text), room)
+        coming = len(text_of(tail[: room * height])) + _UNFORESEEN  # more would fill the screen anyway
+        foreseen = count + 2 + coming * len(ranges) // max(len(text), room)
         full = ranges[:-1] if begun or (count > height // 2 and foreseen >= height) else []
         return rows_of(runs, text, full, passage.key)
