@@ -256,6 +256,7 @@ def test_text_may_follow_a_filtered_tag_in_trusted_frames():
         ("- < 5\n  >  30", "- < 5\n  >\n  > 30\n"),
         ("-\n  # of users", "- #  of users\n"),
         ("-\n  - 5", "- -\n    5\n"),
+        ("- a = b\n  +\t2", "- a = b\n  * 2\n"),
         ("- -   1.", "- -\n    1.\n"),
     ],
 )

@@ -16,6 +16,7 @@ from rillmark.vocabulary import BlockStart, FootnoteStart
 _OTHER_MARKER = {"-": "*", "*": "-", "+": "-", ".": ")", ")": "."}
 #: The end of markers where chat may take the last sign for text. The first group is an item's marker.
 SIGN_IN_ITEM = pattern(r"(?:([-+*.)] )|  (?=>))([-+*>#] )\Z")
+_MAY_BE_A_SUM = pattern(r"[=≈]|\A(?:[-+]|\W{0,2}\d)")
 _BOXES = {None: "", False: "[ ] ", True: "[x] "}
 #: The last two are text inside other tags.
 _REASONING_TAGS = ("think", "seed:think", "thinking", "reasoning", "thought")
@@ -197,12 +198,26 @@ class Prefixes:
             self.write("")
         allowed = ("-", "*", "+") if start.number is None else (".", ")")
         bullet = start.marker if start.marker in allowed else allowed[0]
+        if self.last is Kind.TEXT and bullet in "-+" and self._is_term(bullet):
+            bullet = "*"
         # The same marker would join the list above, and three on a line would be a rule.
         if (follows_list and self._bullet == bullet) or self.markers.endswith(f"{bullet} " * 2):
             bullet = _OTHER_MARKER[bullet]
         self.begin(Kind.LIST, interrupts=interrupts and not is_bare)  # a bare bullet would underline text
         self._bullet = bullet
         self._push(Kind.LIST)
+
+    def _is_term(self, bullet: str) -> bool:
+        """Whether chat would take the first item for more of a sum on the line above."""
+        assert self._passage
+        above, leaf = self.open_line or "", self._passage.event
+        if not (self._target.is_chat and self._passage.final and type(leaf) is Paragraph):
+            return False
+        if not (self._is_tight() and _MAY_BE_A_SUM.search(above)):
+            return False
+        line = self._leaves.text(leaf).partition("\n")[0]
+        events = self._leaves.read(f"- {above}\n  {bullet} {line}")
+        return sum(type(event) is ListStart for event in events) < 2
 
     def _is_bare(self, passage: Passage) -> bool:
         """Whether nothing follows the marker of its item."""
