@@ -396,3 +396,12 @@ def test_a_listed_file_may_show_markers(tmp_path):
     text = "# Edits\n\nWrite so:\n\n<<<<<<< SEARCH\n=======\n>>>>>>> REPLACE\n"
     assert "outside" in outcome(tmp_path, {}, block("e.md", text))
     assert outcome(tmp_path, {}, block("e.md", text), whole_files=["e.md"]) == {"e.md": text}
+
+
+@pytest.mark.parametrize("whole_files", [True, ["a.py"]])
+@pytest.mark.parametrize("remark", ["# g and h as before", "# Rest bleibt gleich"])
+@pytest.mark.parametrize("rest", ["def g():\n    return 2\n\ndef h():\n    return 3\n", "g = 2\nh = 3\n"])
+def test_a_whole_file_may_not_put_a_remark_for_code(tmp_path, whole_files, remark, rest):
+    files, kept = {"a.py": f"def f():\n    return 1\n\n{rest}"}, "def f():\n    return 10\n"
+    assert remark in outcome(tmp_path, files, block("a.py", f"{kept}\n{remark}\n"), whole_files=whole_files)
+    assert outcome(tmp_path, files, block("a.py", kept), whole_files=whole_files) == {"a.py": kept}

@@ -74,6 +74,8 @@ class Draft:
     def _check_whole(self, lines: Sequence[str]) -> None:
         if not self._may_lose_lines:
             refuse_losses(self._original, lines, self.path)
+        else:
+            refuse_stand_ins(self._original, lines, self.path, least=_SEVERAL_IN_RANGE)
         refuse_unbalanced(self._original, lines, self.path)
 
     def move(self, edit: Move, destination: "Draft") -> None:

@@ -38,7 +38,7 @@ def _listed(old: Sequence[Line], lost: set[Line]) -> str:
 
 
 def refuse_stand_ins(before: Sequence[str], after: Sequence[str], path: str, *, least: int) -> None:
-    """For an edit that names its lines, but puts a mere remark in the place of `least` or more of them."""
+    """For an edit that may remove lines, but puts a mere remark in the place of `least` or more of them."""
     known = set(map(str.strip, before))
     if known.issuperset(map(str.strip, after)):
         return
@@ -49,7 +49,7 @@ def refuse_stand_ins(before: Sequence[str], after: Sequence[str], path: str, *, 
         if is_prose(path):
             remark = _lone_sentence(Gap(lost, gap.added), after, least)
         else:
-            remark = _lone_remark(Gap(lost, gap.added), after, known, least)
+            remark = _lone_remark(_past_rewritten(Gap(lost, gap.added), after), after, known, least)
         if remark:
             raise Refusal(
                 f"an elision stands in for code: {remark.text[:80]} would replace the lines from"
@@ -67,6 +67,16 @@ def _lone_sentence(gap: Gap, after: Sequence[str], least: int) -> Line | None:
 
 def _is_heading(line: Line, texts: Sequence[str]) -> bool:
     return line.text.startswith("#") or any(map(_UNDERLINE.fullmatch, texts[line.index : line.index + 2]))
+
+
+def _past_rewritten(gap: Gap, after: Sequence[str]) -> Gap:
+    """New code accounts for as many old lines. Remarks that stand apart below it are there for the rest."""
+    count = max((at for at, line in enumerate(gap.added, 1) if not line.is_hollow), default=0)
+    if not 0 < count < len(gap.added):
+        return gap
+    above, below = gap.added[count].index - 1, gap.added[-1].index + 1
+    stands_apart = not "".join([after[above], *after[below : below + 1]]).strip()
+    return Gap(gap.lost[count:], gap.added[count:]) if stands_apart else gap
 
 
 def _lone_remark(gap: Gap, after: Sequence[str], known: set[str], least: int) -> Line | None:
