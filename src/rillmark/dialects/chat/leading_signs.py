@@ -14,6 +14,14 @@ _NO_QUOTE = pattern(rf">=(?!=)|>{_AMOUNT}|>>> (?:import |from |[\w.]+(?:[(\[]| ?
 _COMPARISON = pattern(rf"> (?:{_AMOUNT}|[a-zα-ω][^:,]{{0,16}}: )")
 #: The line above it, in a scale of ranges.
 _RANGE = pattern(r"\**(?:[<≤≥>]=? ?[-$€£¥₹]?\d|[$€£¥₹]?[\d.,]+\S{0,3} ?(?:[-–~]|to) ?[$€£¥₹]?\d.*[:=→])")
+#: A measure with a colon. Not a duration, since a quoted schedule has those.
+_THRESHOLD = pattern(
+    r"> (?:\d[\d.,]{0,8} ?(?:%|°[CF]?|years(?: old)?|[mk]g|lbs|[mck]m|mmHg|bpm|ms|[KMGT]B|(?:mg|mmol)/d?L): "
+    r"|[5-9]\d: [A-D][-+]?\s*\Z)"
+)
+#: A bare number may be a year, a verse or a status code, so it takes a line above that announces a scale.
+_BARE_THRESHOLD = pattern(r"> (?:\d{2,3}|\d\.\d+): ")
+_SCALE = pattern(r"(?i).{0,60}\b(?:scores?|grades?|grading|scale|ranges|thresholds?|cutoffs?|bmi)\**:\**\s*")
 #: Right after an item's marker: a number's sign, a sign that is being explained, or `# of users`.
 _ITEM_TEXT = pattern(
     r"[-+] [$€£¥₹]?[\d.,]+ ?(?:[°%:]|\Z)"
@@ -29,12 +37,21 @@ _WORDS = pattern(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
 _SENTENCE = pattern(r"(?:\b[^\W\d_]{2,},? ){4}[^\W\d_]|, |\b(?:is|are|means|where|the|if)\b|[:：!?。*]\Z")
 _RULE = pattern(r"-{3,}[ \t]*")
 _LONGEST = 200
+_UNDECIDED = (
+    r">(?: ?[-−+~≈]?[$€£¥₹]?\.?(?:\d{1,9}[.)]?)?|="
+    r"| \d[\d.,]{0,8}(?<!\.) ?(?:[%°/A-Za-z]{0,6}|years o?l?d?):?| [5-9]\d: (?:[A-D][-+]? ?)?)"
+)
 
 
 def _start_comparison(cursor: Cursor, plan: LinePlan) -> Leaf | None:
     text, first = cursor.text, cursor.first
     is_likely = _follows_marker(plan) or _RANGE.match(plan.above)
-    if not (_NO_QUOTE.match(text, first) or (is_likely and _COMPARISON.match(text, first))):
+    if not (
+        _NO_QUOTE.match(text, first)
+        or _THRESHOLD.match(text, first)
+        or (is_likely and _COMPARISON.match(text, first))
+        or (_BARE_THRESHOLD.match(text, first) and _SCALE.fullmatch(plan.above))
+    ):
         return None
     return plan.previous if type(plan.previous) is ParagraphLeaf else ParagraphLeaf(cursor.line)
 
@@ -80,7 +97,7 @@ def _start_term(cursor: Cursor, plan: LinePlan) -> Leaf | None:
 
 
 LEADING_SIGNS = (
-    BlockKind(">", _start_comparison, partial=r">(?: ?[-−+~≈]?[$€£¥₹]?\.?(?:\d{1,9}[.)]?)?|=)"),
+    BlockKind(">", _start_comparison, partial=_UNDECIDED),
     BlockKind(">-+*#", _start_item_text),
     BlockKind("-+" + WIDE_SPACES, _start_term, under_text=True),
     BlockKind("-+" + WIDE_SPACES, _start_term, deep=True, under_text=True),
