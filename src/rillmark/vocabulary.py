@@ -46,12 +46,16 @@ class Target:
 
 @value_class
 class Citation:
-    """A source for the text before it. With a `label`, it is the source of the text's own `[label]`."""
+    """A source for the text before it. With a `label`, it is the source of the text's own `[label]`.
+
+    With a `claim`, it supports that earlier text instead. An empty `claim` is no text in particular.
+    """
 
     url: str = ""
     title: str = ""
     quote: str = ""
     label: str = ""
+    claim: str | None = None
 
 
 @event_class

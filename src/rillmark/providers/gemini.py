@@ -1,7 +1,7 @@
 """Gemini: each event is a response, whose parts go on from the last one's."""
 
 import re
-from sys import maxsize
+from dataclasses import replace
 from typing import Any
 
 from rillmark.providers.calls import Call
@@ -29,8 +29,9 @@ class Gemini(Provider):
             return False
         candidate, usage = first_answer(event, "candidates"), get(event, "usageMetadata")
         self.expect_end()
-        for end, citation in self._new_citations(candidate):
-            self.text.cite(citation, end if end > self.text.length else maxsize)
+        for segment, source in self._new_citations(candidate):
+            claimed = replace(source, claim=word(segment, "text") or None)
+            self.text.cite(claimed, _end(segment), number(segment, "startIndex") or 0)
         for part in items(candidate, "content", "parts"):
             text = get(part, "text")
             self.expect_end(text)
@@ -39,7 +40,6 @@ class Gemini(Provider):
             else:
                 self.text.say(text)
             self._read_tool(part)
-        self.text.flush()
         self.out.count(usage, "promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
         reason = get(candidate, "finishReason")
         if blocked := get(event, "promptFeedback", "blockReason"):
@@ -54,25 +54,25 @@ class Gemini(Provider):
         for source in self._sources:
             if source not in cited:
                 self._cited.add((0, source))
-                self.text.cite_at_end(source)
+                self.text.cite_at_end(replace(source, claim=""))
         self.text.flush()
 
-    def _new_citations(self, candidate: Any) -> list[tuple[int, Citation]]:
+    def _new_citations(self, candidate: Any) -> list[tuple[Any, Citation]]:
         grounding = get(candidate, "groundingMetadata")
         chunks = items(grounding, "groundingChunks")
         sources = [citation_of(get(chunk, "web|retrievedContext|maps|image")) for chunk in chunks]
         # A stream may repeat the sources so far, or send only the new ones.
         self._sources = sources if sources[: len(self._sources)] == self._sources else self._sources + sources
         found = [
-            (number(support, "segment", "endIndex") or 0, self._sources[index])
+            (get(support, "segment"), self._sources[index])
             for support in items(grounding, "groundingSupports")
             for index in items(support, "groundingChunkIndices")
             if type(index) is int and 0 <= index < len(self._sources)
         ]
         for source in items(candidate, "citationMetadata", "citations|citationSources"):
-            found.append((number(source, "endIndex") or 0, citation_of(source)))
-        found = [entry for entry in found if entry not in self._cited]
-        self._cited.update(found)
+            found.append((source, citation_of(source)))
+        found = [(segment, source) for segment, source in found if (_end(segment), source) not in self._cited]
+        self._cited.update((_end(segment), source) for segment, source in found)
         return found
 
     def _read_tool(self, part: Any) -> None:
@@ -106,6 +106,10 @@ class Gemini(Provider):
             _put(self._call.values, word(piece, "jsonPath"), value if is_scalar else None)
         if not get(call, "willContinue"):
             self.calls.end(self._call)
+
+
+def _end(segment: Any) -> int:
+    return number(segment, "endIndex") or 0
 
 
 def _put(arguments: dict[str, Any], path: str, value: Any) -> None:

@@ -59,7 +59,7 @@ class GeminiInteractions(Provider):
     def _read_content(self, content: Any, index: str) -> None:
         kind, step = word(content, "type"), word(self._step, "type")
         for note in items(content, "annotations"):
-            self.text.cite(citation_of(note), number(note, "end_index"))
+            self.text.cite(citation_of(note), number(note, "end_index"), number(note, "start_index"))
         if kind == "thought_summary" or step == "thought":
             self.out.say(get(get(content, "content") or content, "text"), reasoning=True, part=index)
         elif kind == "text" and not step.endswith("_input"):

@@ -101,7 +101,7 @@ class OpenAiChat(Provider):
         for number, source in enumerate(listed or results, 1):
             if source.url and (number, source.url) not in self._listed:
                 self._listed.add((number, source.url))
-                self.text.cite(replace(source, label=str(number)) if labelled else source)
+                self.text.cite(replace(source, label=str(number)) if labelled else replace(source, claim=""))
 
     def _say(self, text: Any) -> None:
         self.expect_end(text)

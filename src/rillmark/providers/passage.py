@@ -6,6 +6,7 @@ from dataclasses import replace
 from sys import maxsize
 from typing import Any
 
+from rillmark.providers.claims import Claims
 from rillmark.providers.fields import get, number, word
 from rillmark.providers.transcript import Transcript
 from rillmark.vocabulary import Citation
@@ -24,7 +25,7 @@ def citation_of(source: Any) -> Citation:
 
 
 class Passage:
-    """Text is never held back, so a citation that comes after its place has passed stands where it comes."""
+    """Text is never held back, so a citation that comes after its place has passed names its `claim`."""
 
     def __init__(self, out: Transcript, *, in_bytes: bool = False) -> None:
         self._out, self._in_bytes = out, in_bytes
@@ -49,6 +50,7 @@ class Passage:
     def restart(self) -> None:
         self.flush()
         self.length = 0
+        self._claims = Claims(in_bytes=self._in_bytes)
         self._tail = ""  # where a marker may have begun
         self._markers: dict[int, tuple[int, list[str]]] = {}  # by start: the end, and the ids still to give
         self._here: set[Citation] = set()  # given since the last text
@@ -70,6 +72,8 @@ class Passage:
         """Without an `end`, a citation ahead of all the text is for the whole passage."""
         if not (end or self.length or citation.label):
             end = maxsize
+        elif end == 0 and not citation.label:
+            citation = replace(citation, claim=citation.claim or "")
         if end and end > self.length:
             insort(self._waiting, (end, start, citation), key=lambda entry: entry[0])
         else:
@@ -83,7 +87,9 @@ class Passage:
         source = get(annotation, "url_citation") or annotation
         place = number(source, "index") if word(source, "type") == "file_citation" else None
         start, end = number(source, "start_index"), number(source, "end_index")
-        self.cite(citation_of(source), end or place, place if start is None else start)
+        self.cite(
+            citation_of(source), end if place is None else end or place, place if start is None else start
+        )
 
     def flush(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -96,6 +102,7 @@ class Passage:
     def _say(self, text: str, part: object) -> None:
         if text:
             self.length += len(self._units(text))
+            self._claims.add(text)
             self._here.clear()
             self._out.say(text, part=part)
 
@@ -103,7 +110,14 @@ class Passage:
         marker_end, ids = self._markers.get(-1 if start is None else start, (0, []))
         if ids and end and end <= marker_end:
             citation = replace(citation, label=ids.pop(0) if len(ids) > 1 else ids[0])
-        if citation != Citation() and citation not in self._labelled and citation not in self._here:
+        if not (citation.url or citation.title or citation.quote or citation.label):
+            return
+        if citation.label:
+            citation = replace(citation, claim=None)
+        elif end and end < maxsize and (end != self.length or citation.claim):
+            behind = self.length - (end if start is None else start), self.length - end
+            citation = replace(citation, claim=self._claims.between(*behind, citation.claim))
+        if citation not in self._labelled and citation not in self._here:
             self._here.add(citation)
             if citation.label:
                 self._labelled.add(citation)

@@ -11,6 +11,7 @@ from rillmark.engine.limits import Limits
 from rillmark.extensions.api.inline_rules import SOURCE_PREFIX
 from rillmark.stream.citations.marks import Mark, with_marks
 from rillmark.stream.citations.sources import BEGINNING_PREFIX, CitedSources
+from rillmark.stream.decoding import showable
 from rillmark.vocabulary import Citation
 
 #: What keeping a mark costs beside its source's text, in characters.
@@ -46,8 +47,9 @@ class CitingDocument(Document):
     def mark(self, citation: Citation, line: int, offset: int) -> None:
         """Note a source for the text that ends at `offset`."""
         source = self._sources.add(citation)
-        self._keep(len(source.url) + len(source.title) + _MARK_OVERHEAD, line)
-        self.marks.append(Mark(line, max(offset, self.marks[-1].offset if self.marks else 0), source))
+        claim = citation.claim and showable(citation.claim)
+        self._keep(len(source.url) + len(source.title) + len(claim or "") + _MARK_OVERHEAD, line)
+        self.marks.append(Mark(line, max(offset, self.marks[-1].offset if self.marks else 0), source, claim))
 
     def _amended(self, source: TextSource, event: TextEvent, is_revision: bool) -> TextEvent:
         if not self.marks:
@@ -63,8 +65,6 @@ class CitingDocument(Document):
         marks = self.marks[first:end]
         if not (self.marks[0].offset or self.marks[0].shown):
             marks[:0] = self.marks[: bisect_right(self.marks, 0, key=_offset)]
-        for mark in marks:
-            mark.shown = True
         return marks
 
 

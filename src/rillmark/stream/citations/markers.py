@@ -1,7 +1,7 @@
 """Notes where a provider's citations arrive. The text and its offsets stay as they are.
 
 A paragraph, a heading or a row takes the marks within it when it is committed. Any other mark gets a
-paragraph of its own, after its block.
+paragraph of its own, after its block. One for a claim in an earlier block waits for the end, and quotes it.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from rillmark.engine.grammar import Grammar
 from rillmark.engine.limits import Limits
 from rillmark.engine.lines import Lines
 from rillmark.engine.machine import Machine
+from rillmark.inline.nodes import Inline, merge_text
 from rillmark.inline.patterns import pattern
 from rillmark.stream.citations.document import CitingDocument
 from rillmark.stream.citations.marks import Mark
@@ -81,7 +82,16 @@ class CitationMarkers:
 
     def finish(self) -> list[Event]:
         self._shown = 0  # a mark ahead of all text has waited for a leaf
-        return self._paragraph(self.lines.offset, last=True)
+        events = self._paragraph(self.lines.offset, last=True)
+        by_claim: dict[str, list[Mark]] = {}
+        for mark in self._marks:
+            if not mark.shown:
+                mark.shown = True
+                by_claim.setdefault(" ".join((mark.claim or "").split()), []).append(mark)
+        for claim, marks in by_claim.items():
+            quoted = ["“", *self._document.peek_inlines(claim), "”"] if claim else []
+            events.append(self._links(marks, self._marks[-1], quoted))
+        return events
 
     def _pass(self, event: Event) -> None:
         latest, line = self._latest, event.line
@@ -100,21 +110,16 @@ class CitationMarkers:
         due: list[Mark] = []
         while self._shown < len(marks):
             mark = marks[self._shown]
-            if not mark.shown and (mark.offset or last):
+            if not mark.shown and mark.claim is None and (mark.offset or last):
                 if not (last or mark.offset <= reached):
                     break
                 mark.shown = True
                 due.append(mark)
             self._shown += 1
-        if not due:
-            return []
-        sources = {mark.source.label: mark.source for mark in due}
-        line, offset = max(due[-1].line, self._latest.line), max(due[-1].offset, self._latest.end)
-        return [
-            Paragraph(
-                line,
-                offset,
-                offset,
-                tuple(node for each in sources.values() for node in citation_nodes(each)),
-            )
-        ]
+        return [self._links(due, due[-1], [])] if due else []
+
+    def _links(self, marks: list[Mark], at: Mark, before: list[Inline]) -> Paragraph:
+        sources = {mark.source.label: mark.source for mark in marks}
+        line, offset = max(at.line, self._latest.line), max(at.offset, self._latest.end)
+        links = [node for each in sources.values() for node in citation_nodes(each)]
+        return Paragraph(line, offset, offset, tuple(merge_text(before + links)))

@@ -14,12 +14,12 @@ _LOOK_BACK = 80
 
 
 class Mark:
-    """A numbered source for the text that ends at `offset`, which is on `line`."""
+    """A numbered source for the text that ends at `offset`, which is on `line`, or for an earlier `claim`."""
 
-    __slots__ = ("line", "offset", "shown", "source")
+    __slots__ = ("claim", "line", "offset", "shown", "source")
 
-    def __init__(self, line: int, offset: int, source: Citation) -> None:
-        self.line, self.offset, self.source = line, offset, source
+    def __init__(self, line: int, offset: int, source: Citation, claim: str | None) -> None:
+        self.line, self.offset, self.source, self.claim = line, offset, source, claim
         self.shown = False
 
 
@@ -44,6 +44,12 @@ def with_marks(
         else:
             cell = runs[0][1] if runs else 0
             index = len(texts[cell].source)
+        if mark.claim is not None:
+            found = texts[cell].source.rfind(mark.claim, 0, index)
+            if found < 0 or not mark.claim:
+                continue
+            index = found + len(mark.claim)
+        mark.shown = True
         before_it = texts[cell].source[max(index - _LOOK_BACK, 0) : index]
         index -= len(before_it) - len(before_it.rstrip(" \t\\"))  # these may be the start of a line break
         by_cell.setdefault(cell, {}).setdefault((index, mark.source.label), mark.source)
