@@ -320,3 +320,7 @@ def test_an_info_string_with_a_tab_keeps_the_backslashes_of_a_path():
 
 def test_a_closer_in_code_between_letters_is_not_written_as_the_end_of_reasoning():
     assert rillmark.to_markdown("a```md</think>```b") == "a``md</think>``b\n"
+
+
+def test_a_definition_that_is_used_later_has_no_say_in_the_direction_of_its_paragraph():
+    assert rillmark.to_html("[1]: /a/b/c\nאחת [1]") == '<p dir="rtl">אחת <a href="/a/b/c">1</a></p>\n'

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rillmark.inline.growing import GrowingInlines
-from rillmark.inline.nodes import Inline
+from rillmark.inline.nodes import Inline, LineBreak
 from rillmark.inline.patterns import pattern
 from rillmark.render.html.escaping import escape
 
@@ -13,6 +13,7 @@ RIGHT_TO_LEFT = pattern(f"[{_LETTERS}]")
 _WORD = pattern(rf"([{_LETTERS}]+)|[^\W\d_{_LETTERS}]+")
 #: Only the head of a leaf is read, so that a long one costs no more and does not turn round.
 _HEAD_NODES, _HEAD_LENGTH = 24, 240
+_DEFINITION = pattern(r"\[[^\[\]]+\]:")
 RTL, LTR = ' dir="rtl"', ' dir="ltr"'
 
 _LTR_CHARACTER = rf"[^\W{_LETTERS}]"
@@ -42,12 +43,26 @@ def direction_of(inlines: Sequence[Inline]) -> str:
             break
     else:
         return ""
-    text = "".join([node[:_HEAD_LENGTH] for node in inlines[:_HEAD_NODES] if type(node) is str])
+    start = _after_definitions(inlines)
+    text = "".join(
+        [node[:_HEAD_LENGTH] for node in inlines[start : start + _HEAD_NODES] if type(node) is str]
+    )
     words = _WORD.findall(text, 0, _HEAD_LENGTH)
     others = words.count("")
     if len(words) > others and (len(words) - others) * (3 if words[0] else 1) >= others:
         return RTL
     return LTR if words and words[0] else ""
+
+
+def _after_definitions(inlines: Sequence[Inline]) -> int:
+    """Those that show above a paragraph have no say: a later use removes them, and its tag stays."""
+    start = 0
+    for index, node in enumerate(inlines):
+        if index == start and not (type(node) is str and _DEFINITION.match(node)):
+            break
+        if type(node) is LineBreak:
+            start = index + 1
+    return start
 
 
 def right_to_left_html(text: str) -> str:
