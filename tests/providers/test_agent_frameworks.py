@@ -62,7 +62,7 @@ def chat_model(url, **options):
     return sdk("langchain_openai").ChatOpenAI(model="m", base_url=url, **KEY, **options)
 
 
-def scripted(*script):
+def scripted(*script, pause=lambda: asyncio.sleep(0)):
     """A model that lets others run between its words. The last is its finish reason, None or an error."""
     messages, outputs = sdk("langchain_core.messages"), sdk("langchain_core.outputs")
     *words, end = script
@@ -70,7 +70,7 @@ def scripted(*script):
     class Model(sdk("langchain_core.language_models").GenericFakeChatModel):
         async def _astream(self, *_, **__):
             for text, reason in [*((word, None) for word in words), ("", end)]:
-                await asyncio.sleep(0)
+                await pause()
                 if isinstance(reason, Exception):
                     raise reason
                 metadata = {"model_provider": "p"} | ({"finish_reason": reason} if reason else {})
@@ -137,7 +137,8 @@ def test_a_graphs_endings(serve, heard, way, reason, outcome):
 @pytest.mark.parametrize("place", [0, 1])
 def test_parallel_calls_come_one_after_the_other_and_each_must_end(heard, way, end, place):
     ends = ["stop", end] if place else [end, "stop"]
-    graph = graph_of(scripted(*"abcde", ends[0]), scripted(*"VWXYZ", ends[1]))
+    in_step = asyncio.Barrier(2).wait  # or else one may fail before the other has started
+    graph = graph_of(scripted(*"abcde", ends[0], pause=in_step), scripted(*"VWXYZ", ends[1], pause=in_step))
     [text], outcome = heard(lambda: way(graph))
     assert sorted(text.split("\n\n")) == ["VWXYZ", "abcde"]
     assert (outcome == "complete") == (end == "stop")
