@@ -10,7 +10,9 @@ multiprocessing.set_forkserver_preload(
     [
         *(f"rillmark.cli.{name}" for name in _COMMANDS),
         "rillmark.dialects.chat.dialect",
-        *("fastapi", "openai.resources.chat", "redis.asyncio", "uvicorn"),  # for examples/chat
+        # for examples/chat
+        *("fastapi", "latex2mathml.converter", "openai.resources.chat", "redis.asyncio", "uvicorn"),
+        *("rillmark.render.highlight.lexing", "rillmark.serve.hub.hub", "rillmark.serve.hub.web"),
     ]
 )
 
