@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from browser import NAMES, OWN_PAGE, chromium
+from browser import NAMES, OWN_PAGE
 from example_chat import wait_until
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
@@ -62,12 +62,11 @@ class Site(LocalServer):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as plain:
-        path = next(filter(None, map(shutil.which, [os.environ.get("RILLMARK_CHROMIUM", ""), *NAMES])))
-        arguments = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1"]
-        plain.close()
-        yield plain.browser_type.launch(executable_path=path, args=arguments)
+def browser(browser):
+    path = next(filter(None, map(shutil.which, [os.environ.get("RILLMARK_CHROMIUM", ""), *NAMES])))
+    arguments = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1"]
+    with browser.browser_type.launch(executable_path=path, args=arguments) as launched:
+        yield launched
 
 
 @pytest.fixture
