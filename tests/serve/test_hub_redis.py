@@ -79,7 +79,8 @@ async def test_a_dead_worker_gives_failed_with_the_text_so_far(server):
         assert "worker died" in stored.error
         assert await late.get("a") == stored
     with redis.Redis.from_url(server.url) as client:
-        assert {client.ttl(key) >= 0 for key in client.scan_iter()} == {True}
+        # A key that never expires gives -1, and a lease that has lapsed since the scan -2.
+        assert {client.ttl(key) != -1 for key in client.scan_iter()} == {True}
 
 
 @on_loop
