@@ -88,10 +88,10 @@ def test_mistrals_references():
     assert parts([{"data": chat(content, "stop")}]) == ["a", Citation(URL, "A"), Citation(title="0")]
 
 
-def shown(events, *more):
+def shown(events):
     """Each § is a link."""
     found = list(ModelStream(events).parts())[:-1]
-    page = every_way(found, extensions=[extensions.citations(), *more])
+    page = every_way(found, extensions=[extensions.citations()])
     return re.sub("<sup.*?</sup>", "§", page).replace("\n", "")
 
 
@@ -130,11 +130,11 @@ def late_in_interactions(text, start, end):
     [
         ("Où? {Là.} Été.", "<p>Où? Là.§ Été.</p>"),
         ("One.\n\n{Two.}", "<p>One.</p><p>Two.§</p>"),
-        ("{*Où*?}\n\nÉté.", "<p><em>Où</em>?</p><p>Été.</p><p>“<em>Où</em>?”§</p>"),
-        ("{- One.}\n- Two.", "<ul><li>One.</li><li>Two.</li></ul><p>“One.”§</p>"),
+        ("{*Où*?}\n\nÉté.", "<p><em>Où</em>?</p><p>Été.</p><p>§</p>"),
+        ("{- One.}\n- Two.", "<ul><li>One.</li><li>Two.</li></ul><p>§</p>"),
         ("A? {Yes.} B? Yes. C", "<p>A? Yes.§ B? Yes. C</p>"),
         ("{Yes.}\n\nB? Yes. C", "<p>Yes.</p><p>B? Yes. C</p><p>§</p>"),
-        ("One.{}\n\nTwo.", "<p>One.</p><p>Two.</p><p>“One.”§</p>"),
+        ("One.{}\n\nTwo.", "<p>One.</p><p>Two.</p><p>§</p>"),
     ],
 )
 def test_a_late_link_is_only_on_the_text_that_it_supports(late, marked, page):
@@ -150,15 +150,10 @@ def test_a_segments_text_counts_for_more_than_its_offsets():
     assert shown(supported("One. Two.", "", endIndex=9, text="One.")) == "<p>One.§ Two.</p>"
 
 
-@pytest.mark.parametrize(("segment", "ending"), [({}, "<p>§</p>"), ({"text": "One."}, "<p>“One.”§</p>")])
-def test_a_claim_that_is_too_far_back_to_be_kept(segment, ending):
-    assert shown(supported("One.\n\n", "a" * 70_000, "", endIndex=4, **segment)).endswith("a</p>" + ending)
+@pytest.mark.parametrize("segment", [{}, {"text": "One."}])
+def test_a_claim_that_is_too_far_back_to_be_kept(segment):
+    assert shown(supported("One.\n\n", "a" * 70_000, "", endIndex=4, **segment)).endswith("a</p><p>§</p>")
 
 
 def test_a_source_for_no_text_stands_apart():
     assert shown(supported("One.", "")) == shown(late_in_chat("One.", 0, 0)) == "<p>One.</p><p>§</p>"
-
-
-def test_a_quoted_claim_is_redacted():
-    page = shown(late_in_chat("Use k-123.\n\nTwo.", 0, 10), extensions.redact(r"k-\d+"))
-    assert "“Use " in page and "123" not in page

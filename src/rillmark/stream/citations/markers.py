@@ -1,7 +1,7 @@
 """Notes where a provider's citations arrive. The text and its offsets stay as they are.
 
 A paragraph, a heading or a row takes the marks within it when it is committed. Any other mark gets a
-paragraph of its own, after its block. One for a claim in an earlier block waits for the end, and quotes it.
+paragraph of its own, after its block. One for a claim in an earlier block waits for the end.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +13,6 @@ from rillmark.engine.grammar import Grammar
 from rillmark.engine.limits import Limits
 from rillmark.engine.lines import Lines
 from rillmark.engine.machine import Machine
-from rillmark.inline.nodes import Inline, merge_text
 from rillmark.inline.patterns import pattern
 from rillmark.stream.citations.document import CitingDocument
 from rillmark.stream.citations.marks import Mark
@@ -83,15 +82,10 @@ class CitationMarkers:
     def finish(self) -> list[Event]:
         self._shown = 0  # a mark ahead of all text has waited for a leaf
         events = self._paragraph(self.lines.offset, last=True)
-        by_claim: dict[str, list[Mark]] = {}
-        for mark in self._marks:
-            if not mark.shown:
-                mark.shown = True
-                by_claim.setdefault(" ".join((mark.claim or "").split()), []).append(mark)
-        for claim, marks in by_claim.items():
-            quoted = ["“", *self._document.peek_inlines(claim), "”"] if claim else []
-            events.append(self._links(marks, self._marks[-1], quoted))
-        return events
+        late = [mark for mark in self._marks if not mark.shown]
+        for mark in late:
+            mark.shown = True
+        return [*events, self._links(late, self._marks[-1])] if late else events
 
     def _pass(self, event: Event) -> None:
         latest, line = self._latest, event.line
@@ -116,10 +110,10 @@ class CitationMarkers:
                 mark.shown = True
                 due.append(mark)
             self._shown += 1
-        return [self._links(due, due[-1], [])] if due else []
+        return [self._links(due, due[-1])] if due else []
 
-    def _links(self, marks: list[Mark], at: Mark, before: list[Inline]) -> Paragraph:
+    def _links(self, marks: list[Mark], at: Mark) -> Paragraph:
         sources = {mark.source.label: mark.source for mark in marks}
         line, offset = max(at.line, self._latest.line), max(at.offset, self._latest.end)
         links = [node for each in sources.values() for node in citation_nodes(each)]
-        return Paragraph(line, offset, offset, tuple(merge_text(before + links)))
+        return Paragraph(line, offset, offset, tuple(links))
