@@ -102,8 +102,6 @@ class TextParser:
                 self._citations.settle()
             self._need_sections().feed_part(part, self._surrogates.mended(part.text))
         elif self._citations:
-            if self.sections and not part.label:
-                self.sections.end_word()
             self._citations.add(part, hidden=bool(self.sections and self.sections.hides))
         return self._fed()
 

@@ -35,9 +35,8 @@ MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 _ANSWER_STARTS = ("<|start_response|>", "<|begin_of_solution|>")
 _ANSWER_ENDS = (*MESSAGE_ENDS, "<turn|>", "<|end_response|>", "<|end_of_solution|>")
 _NAME = r"[^\s<>/]+"
-#: What is left of Harmony where a server strips its tokens. The first word tells it from `analysisId`.
-BARE_OPENER, BARE_CLOSER = "analysis", "assistantfinal"
-_BARE_START = pattern(r"analysis(?:We|The|User|I|Need|Let|Okay|First|This|They|It|So|Question)[ ,:'’]")
+#: What is left of Harmony's last header where a server strips its tokens.
+BARE_CLOSER = "assistantfinal"
 #: Within a line, these are sought only once it has ended, so that they cost a chunk nothing.
 LATE_CLOSERS = pattern(
     r"(?ai:\[/think\]|◁/think▷)|(?<=[.!?])assistantfinal(?!_)|(?<![_/-])assistantfinal(?=[^\s_a-z])"
@@ -96,14 +95,6 @@ def read_header(text: str, start: int) -> Header | bool:
     if found := _HEADER.match(text, start):
         return Header(found.end(), _TO_THE_USER.match(found[0]) is not None)
     return _PARTIAL_HEADER.fullmatch(text, start) is not None
-
-
-def opens_bare(text: str, start: int) -> bool | None:
-    """For the very start of an answer. None if more text must tell."""
-    word = text[start : start + 20]
-    if _BARE_START.match(word):
-        return True
-    return None if 0 < len(word) < 20 and word.isalpha() and BARE_OPENER.startswith(word[:8]) else False
 
 
 class ReasoningTags(NamedTuple):

@@ -17,13 +17,11 @@ from rillmark.stream.options import Options
 from rillmark.stream.parts import NOWHERE, WAS_REASONING, ReasoningText, Reset, SectionPart
 from rillmark.stream.reasoning_tags import (
     BARE_CLOSER,
-    BARE_OPENER,
     EVERYDAY_OPENERS,
     HEADER_STARTS,
     LATE_CLOSERS,
     MESSAGE_ENDS,
     Tags,
-    opens_bare,
     read_header,
     reasoning_tags,
     tags,
@@ -184,11 +182,6 @@ class Sections:
             self._machine.leaf = ToolText(self._section.line, self._section.start, self._machine.document)
         self._lines.feed(text)
 
-    def end_word(self) -> None:
-        """A first word that waits, as one that may open reasoning, is the answer's."""
-        if self._leading and self._held.lstrip().isalpha():
-            self._read("", True)
-
     def size_to_read_again(self, text: str) -> int:
         """How much a lone closer would have parsed at once, if this text can complete one."""
         may_close = self._held or "<" in text or self._may_close_late(text)
@@ -223,15 +216,6 @@ class Sections:
     def _read_answer(self, text: str, position: int, last: bool) -> int:
         """Pass on the text up to the next thing that looks like a tag, and see about that."""
         first = _BLANKS.match(text, position).end()  # type: ignore[union-attr]
-        if self._leading and self._has_usual and self._lines.copy:
-            if opens_bare(text, first):
-                self._tags.feed(text[position:first])
-                self._open_reasoning(len(BARE_OPENER))
-                self._closers, self._used = tags(BARE_CLOSER), BARE_OPENER
-                return first + len(BARE_OPENER)
-            if not last and opens_bare(text, first) is None:
-                self._held = text[position:]
-                return len(text)
         start = self._known.find(text, first)
         self._leading &= start == first
         if start > position:
