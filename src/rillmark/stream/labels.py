@@ -34,16 +34,18 @@ LABELS: Mapping[str, str] = {
 }
 
 
-def all_labels(chosen: Mapping[str, str]) -> Mapping[str, str]:
+def all_labels(chosen: Mapping[str, object]) -> Mapping[str, str]:
     """The whole table, with the `chosen` labels in place of ours, each on one line."""
     if not isinstance(chosen, Mapping):
         raise TypeError('labels is a mapping, such as {"reasoning": "Überlegung"}')
+    labels = dict(LABELS)
     for key, text in chosen.items():
         if key not in LABELS:
             raise ValueError(f"there is no label {key!r}. The labels are: {', '.join(LABELS)}")
         if not (isinstance(text, str) and text.strip()):
             raise ValueError(f"the label {key!r} needs some text, not {text!r}")
-    return {key: " ".join(text.strip().splitlines()) for key, text in {**LABELS, **chosen}.items()}
+        labels[key] = " ".join(text.strip().splitlines())
+    return labels
 
 
 def title_of(start: AlertStart | BlockStart, labels: Mapping[str, str]) -> str:
