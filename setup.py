@@ -50,7 +50,8 @@ def compiled_modules():
         )
     if sys.platform == "linux":
         for module in modules:
-            module.extra_compile_args.append("-fno-plt")  # most of the time goes in calls to the interpreter
+            # Most of the time goes in calls to the interpreter.
+            module.extra_compile_args = [*module.extra_compile_args, "-fno-plt"]
     return modules
 
 
