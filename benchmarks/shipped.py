@@ -1,6 +1,7 @@
 """The cost of what users run, in the pure and the compiled build, beside peers with like features."""
 
 import functools
+import io
 import json
 import os
 import subprocess
@@ -72,6 +73,11 @@ def through_termflow(chunks: list[str]) -> None:
     renderer.render_all([*parser.parse_line(line), *parser.finalize()])
 
 
+def in_whole_lines(chunks: list[str]) -> None:
+    """As in a pipe: styled, but with no preview of the partial line. That is what termflow does."""
+    rillmark.show(chunks, file=io.StringIO(), color="always", width=COLUMNS)
+
+
 def with_math(text: str) -> str:
     typeset_formulas.cache_clear()  # a later run must not find this one's
     return rillmark.to_html(text, hooks=COLOURS_AND_MATH)
@@ -130,9 +136,10 @@ def works(texts: list[str], chunk: int) -> dict[str, tuple[Job, dict[str, Job]]]
         "Live frames as JSON, highlighted, with MathML": (Job(frames_as_json, feeds), {}),
         "Live Markdown": (Job(lambda feed: deque(rillmark.live_markdown(feed), 0), feeds), {}),
         "Sentences": (Job(lambda feed: deque(rillmark.sentences(feed), 0), feeds), {}),
-        "Terminal, highlighted": (
-            Job(stream_all, feeds),
-            {"termflow, whole lines only": Job(through_termflow, feeds)},
+        "Terminal, highlighted": (Job(stream_all, feeds), {}),
+        "The same, without partial lines": (
+            Job(in_whole_lines, feeds),
+            {"termflow": Job(through_termflow, feeds)},
         ),
     }
 
