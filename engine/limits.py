@@ -15,6 +15,8 @@ class Limits:
     one. `amplification`: characters that references, padded cells and deep indents may add for each one of
     input. `markup`: characters that may be markup in one paragraph, heading or row, and the row's cells.
     `nodes`: those of the tree that `parse` builds.
+
+    `engine.document` counts `references`, and `engine.allowance` counts `amplification`.
     """
 
     depth: int = 1000

@@ -1,4 +1,9 @@
-"""cmark as an oracle, and the inputs on which we have decided to differ from it."""
+"""cmark as an oracle, and the inputs on which we have decided to differ from it.
+
+A document that differs is shrunk until every character is needed, without bringing in the pattern of a
+decided difference. It must then match such a pattern. The character that caused the difference is removed
+from the whole document, and the rest is compared again.
+"""
 
 import re
 from functools import partial

@@ -1,4 +1,8 @@
-"""What a fuzz target is, and what all of them share."""
+"""What a fuzz target is, and what all of them share.
+
+An execution runs one check. A checksum of the input picks that check, its cuts and its options, so a finding
+repeats. Any exception is a finding, except an `InputError` for broken input or under a tiny limit.
+"""
 
 import random
 import zlib
