@@ -5,7 +5,7 @@
 
 A grammar is made of `OneOf`, `Either`, `Run` and `Built`. Most properties need only these strategies:
 
-- `any_document`: a document of any grammar, of about 40 characters. `generated(*grammars)` chooses among them.
+- `any_document`: a document of any grammar, of about 40 characters. `generated(*grammars)` chooses.
 - `often_with_links`: the same, but one in four is made of links and images. `with_scripts` has mostly
   addresses that must not be linked.
 - `chunk_sizes`: sizes from 0 to 7, which `in_chunks(text, sizes)` repeats until the text ends.
