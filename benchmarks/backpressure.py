@@ -36,7 +36,8 @@ async def measure(stream: str, shape: str, lines: int, bounds: dict[str, int]) -
             yield LINE.format(sent) + ending
 
     tracemalloc.start()
-    async for item in STREAMS[stream](source(), **bounds):
+    # `chat` would also keep the text's first megabyte, for a lone `</think>`.
+    async for item in STREAMS[stream](source(), dialect="gfm", **bounds):
         # Each line costs the same, so that merging does not let the consumer catch up.
         for _ in range(repr(item).count("step_")):
             handled += 1
