@@ -3,9 +3,31 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
+
+_EXTRAS = {
+    "latex2mathml": "web",
+    "starlette": "web",
+    "uvicorn": "web",
+    "redis": "redis",
+    "textual": "textual",
+}
+
+
+@contextmanager
+def naming_the_extra() -> Iterator[None]:
+    """Around an import that needs a package which only some users install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if extra := _EXTRAS.get((error.name or "").partition(".")[0]):
+            error.add_note(
+                f"This needs the {extra} extra. In rillmark's folder, run: pip install '.[{extra}]'"
+            )
+        raise
 
 
 def modules_in_stub(package: str) -> dict[str, str]:
@@ -29,7 +51,8 @@ def loader(package: str, modules: Mapping[str, str], packages: Sequence[str] = (
             return import_module(f"{package}.{name}")
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        value = getattr(import_module(modules[name]), name)
+        with naming_the_extra():
+            value = getattr(import_module(modules[name]), name)
         setattr(sys.modules[package], name, value)
         return value
 

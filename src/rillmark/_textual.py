@@ -4,18 +4,14 @@ from typing import Any
 
 from rich.cells import cell_len
 from rich.segment import Segment
-
-try:
-    from textual import on
-    from textual.events import Click
-    from textual.geometry import Size
-    from textual.message import Message
-    from textual.scroll_view import ScrollView
-    from textual.selection import Selection
-    from textual.strip import Strip
-    from textual.widget import Widget
-except ModuleNotFoundError as error:
-    raise ImportError("AnswerWidget needs Textual: install rillmark with its `textual` extra") from error
+from textual import on
+from textual.events import Click
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.selection import Selection
+from textual.strip import Strip
+from textual.widget import Widget
 
 from rillmark._terminal import FedAnswer, aread_all, read_all
 from rillmark.providers.sources import AnySource, Source, SourceDriver

@@ -40,3 +40,20 @@ def test_making_html_loads_no_heavy_library():
     ).stdout.split()
     assert "markdown_it" in loaded
     assert not {"rich", "pygments", "asyncio", "starlette", "latex2mathml"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("use", "package", "extra"),
+    [
+        ("mathml", "latex2mathml", "web"),
+        ("LocalPage", "starlette", "web"),
+        ("AnswerHub().app()", "starlette", "web"),
+        ("AnswerWidget", "textual", "textual"),
+    ],
+)
+def test_a_missing_package_names_its_extra(use, package, extra):
+    script = f"import sys, rillmark; sys.modules[{package!r}] = None; rillmark.{use}"
+    assert (
+        f"pip install '.[{extra}]'"
+        in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    )

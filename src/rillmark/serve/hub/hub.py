@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import quote
 
+from rillmark._lazy import naming_the_extra
 from rillmark.answers.revisions.answer_run import AnswerRun
 from rillmark.providers.sources import AnySource
 from rillmark.render.html.live.frames import Frame
@@ -116,7 +117,8 @@ class AnswerHub:
 
         By default a request needs the key in the address that `start` gave. With `authorize`, that decides.
         """
-        from rillmark.serve.hub.web import hub_app
+        with naming_the_extra():
+            from rillmark.serve.hub.web import hub_app
 
         return hub_app(self._store, authorize)
 
@@ -175,9 +177,6 @@ async def _ended(answer: LiveAnswer) -> StoredAnswer:
 
 
 def _redis_store(url: str, prefix: str, keep: float, lease: float) -> Store:
-    try:
+    with naming_the_extra():
         from rillmark.serve.hub.redis_store import RedisStore
-    except ModuleNotFoundError as error:
-        error.add_note("This needs the redis extra. In rillmark's folder, run: pip install '.[redis]'")
-        raise
     return RedisStore(url, prefix, keep, lease)

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Self
 
+from rillmark._lazy import naming_the_extra
 from rillmark.render.html.live.frames import Frame
 from rillmark.serve.hub.hub import AnswerHub
 from rillmark.stream.labels import LABELS
@@ -31,8 +32,9 @@ class LocalPage:
         language: str = "",
         labels: Mapping[str, str] = LABELS,
     ) -> None:
-        from rillmark.serve.page.local_server import LocalServer
-        from rillmark.serve.page.web_app import create_app, page_in
+        with naming_the_extra():
+            from rillmark.serve.page.local_server import LocalServer
+            from rillmark.serve.page.web_app import create_app, page_in
 
         self._hub = AnswerHub(keep=math.inf, labels={key: labels[key] for key in labels if key in LABELS})
         token = secrets.token_urlsafe(16)
