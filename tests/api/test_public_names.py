@@ -46,7 +46,7 @@ def test_making_html_loads_no_heavy_library():
     ("use", "package", "extra"),
     [
         ("mathml", "latex2mathml", "web"),
-        ("LocalPage", "starlette", "web"),
+        ("LocalPage()", "starlette", "web"),
         ("AnswerHub().app()", "starlette", "web"),
         ("AnswerWidget", "textual", "textual"),
     ],
