@@ -56,7 +56,7 @@ compare-cmark: install-test
 
 # CORPUS is a JSON Lines file with a `text` field, or a folder of .md files.
 bench: install-bench unpacked-wheel
-	"$(BIN)/python" benchmarks/shipped.py --runs 7 --compiled $(COMPILED) $(if $(CORPUS),"$(CORPUS)")
+	"$(BIN)/python" benchmarks/shipped.py --runs 5 --compiled $(COMPILED) $(if $(CORPUS),"$(CORPUS)")
 	"$(BIN)/python" benchmarks/compare.py $(if $(CORPUS),"$(CORPUS)")
 	"$(BIN)/python" benchmarks/keystroke.py $(if $(CORPUS),"$(CORPUS)")
 

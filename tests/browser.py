@@ -182,7 +182,7 @@ def npm_file(name):
     """RILLMARK_NODE_MODULES names a folder with the packages of tests/serve/package.json."""
     folder = os.environ.get("RILLMARK_NODE_MODULES")
     if not folder:
-        pytest.skip("RILLMARK_NODE_MODULES is not set: see the tests in docs/web.md")
+        pytest.skip("RILLMARK_NODE_MODULES is not set: see docs/testing.md")
     return Path(folder, name)
 
 

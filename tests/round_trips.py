@@ -30,7 +30,7 @@ def reads_back(text, dialect):
 
 
 def reads_back_as_documented(text, dialect):
-    """With the changes that docs/markdown.md allows, each only where the text calls for it."""
+    """With the changes that docs/text.md allows, each only where the text calls for it."""
     pages = page(text, dialect), page(rillmark.to_markdown(text, dialect=dialect), dialect)
     if pages[0] == pages[1]:
         return True

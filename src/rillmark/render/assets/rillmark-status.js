@@ -1,4 +1,4 @@
-// Shows what a view is waiting for, with a running clock, and its state and notes. See docs/revisions.md.
+// Shows what a view is waiting for, with a running clock, and its state and notes. See docs/checks.md.
 
 import { label } from "./rillmark-labels.js";
 

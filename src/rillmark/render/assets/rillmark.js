@@ -1,4 +1,4 @@
-// Shows rillmark's patch frames in a page. docs/patches.md has the format, docs/web.md this API.
+// Shows rillmark's patch frames in a page. docs/html.md has the format, docs/web.md this API.
 
 export { connect } from "./rillmark-connect.js";
 export { enhance } from "./rillmark-enhance.js";

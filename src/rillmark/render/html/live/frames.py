@@ -1,4 +1,4 @@
-"""The renderer of patch frames. docs/patches.md has the format."""
+"""The renderer of patch frames. docs/html.md has the format."""
 
 import sys
 from collections.abc import Mapping, Sequence
