@@ -120,7 +120,10 @@ def test_a_reload_keeps_the_reading_position(page, live):
     reload("streaming")
     assert page.evaluate(AT_BOTTOM)
 
+    # A reader sees a paint between these steps. Without one, the page would see only a scroll down.
+    scroll_to(page, 0)
     page.get_by_text("Reasoning").click()
+    page.evaluate(PAINTED)
     scroll_to(page, 2000)
     place = page.get_by_text("First").bounding_box()
     reload("streaming")
