@@ -8,13 +8,16 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-_EXTRAS = {
-    "latex2mathml": "web",
-    "starlette": "web",
-    "uvicorn": "web",
-    "redis": "redis",
-    "textual": "textual",
+#: The packages that each extra installs.
+EXTRAS = {
+    "web": ("starlette", "uvicorn", "latex2mathml", "watchfiles"),
+    "redis": ("redis",),
+    "textual": ("textual",),
 }
+
+
+def how_to_install(extra: str) -> str:
+    return f"In rillmark's folder, run: pip install '.[{extra}]'"
 
 
 @contextmanager
@@ -23,10 +26,9 @@ def naming_the_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if extra := _EXTRAS.get((error.name or "").partition(".")[0]):
-            error.add_note(
-                f"This needs the {extra} extra. In rillmark's folder, run: pip install '.[{extra}]'"
-            )
+        for extra, packages in EXTRAS.items():
+            if (error.name or "").partition(".")[0] in packages:
+                error.add_note(f"This needs the {extra} extra. {how_to_install(extra)}")
         raise
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from rillmark._lazy import EXTRAS, how_to_install
 from rillmark.cli.errors import CommandError, describe, say
 from rillmark.cli.options import add_html_options, add_input_options, html_options
 from rillmark.cli.reading import has_arrived, read_source
@@ -18,8 +19,6 @@ from rillmark.render.html.live.frames import Frame
 from rillmark.render.html.options import HtmlOptions
 from rillmark.serve.page.local_page import LocalPage
 from rillmark.serve.page.piped_frames import PipedFrames
-
-_WEB_EXTRA = ("starlette", "uvicorn", "latex2mathml", "watchfiles")
 
 
 class _InputFailure(Exception):
@@ -110,10 +109,9 @@ def _announce(page: LocalPage) -> None:
 
 
 def _bind(args: argparse.Namespace) -> LocalPage:
-    if missing := [name for name in _WEB_EXTRA if not find_spec(name)]:
+    if missing := [name for name in EXTRAS["web"] if not find_spec(name)]:
         raise CommandError(
-            f"serve needs the web extra (missing: {', '.join(missing)}). "
-            "In rillmark's folder, run: pip install '.[web]'"
+            f"serve needs the web extra (missing: {', '.join(missing)}). {how_to_install('web')}"
         )
     try:
         return LocalPage(args.port, image_hosts=args.image_host, labels=dict(args.label))
