@@ -117,9 +117,9 @@ class Sections:
             self._restore = None
 
     def feed(self, text: str, *, last: bool = False) -> None:
-        position = 0
-        if self._may_close_late(text + "\n" * last):
-            for ending in LINE_ENDING.finditer(text + "\n" * last):
+        position, ended = 0, text + "\n" * last
+        if self._may_close_late(ended):
+            for ending in LINE_ENDING.finditer(ended):
                 self._read(text[position : ending.start()], False)
                 self._close_late()
                 position = ending.start()

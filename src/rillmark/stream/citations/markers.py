@@ -83,8 +83,6 @@ class CitationMarkers:
         self._shown = 0  # a mark ahead of all text has waited for a leaf
         events = self._paragraph(self.lines.offset, last=True)
         late = [mark for mark in self._marks if not mark.shown]
-        for mark in late:
-            mark.shown = True
         return [*events, self._links(late, self._marks[-1])] if late else events
 
     def _pass(self, event: Event) -> None:
@@ -107,12 +105,13 @@ class CitationMarkers:
             if not mark.shown and mark.claim is None and (mark.offset or last):
                 if not (last or mark.offset <= reached):
                     break
-                mark.shown = True
                 due.append(mark)
             self._shown += 1
         return [self._links(due, due[-1])] if due else []
 
     def _links(self, marks: list[Mark], at: Mark) -> Paragraph:
+        for mark in marks:
+            mark.shown = True
         sources = {mark.source.label: mark.source for mark in marks}
         line, offset = max(at.line, self._latest.line), max(at.offset, self._latest.end)
         links = [node for each in sources.values() for node in citation_nodes(each)]
