@@ -61,7 +61,7 @@ def leaks(shown):
 def test_a_secret_never_shows_while_it_arrives(place, output):
     text = PLACES[place]
     if (place, output) == ("bare link", "speech"):
-        pytest.skip("addresses are not spoken")
+        pytest.skip("only an address's host is spoken")
     assert leaks(OUTPUTS[output](list(text)))
     shown = list(OUTPUTS[output](list(text), extensions=[KEYS]))
     assert leaks(shown) == []
